@@ -1,0 +1,1 @@
+//! Read, check and write the envelope of an OpenFeature provider conformance report

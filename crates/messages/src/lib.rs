@@ -1,0 +1,1 @@
+//! Read, record and merge Cucumber Messages streams

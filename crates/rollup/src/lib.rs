@@ -1,0 +1,1 @@
+//! Outcomes of a Cucumber run, summed by feature, tag and OpenFeature capability

@@ -1,0 +1,1 @@
+//! Verify that an OpenFeature provider conformance report is complete and honest
