@@ -1,0 +1,112 @@
+use std::io::{self, Write};
+
+use serde::de::MapAccess;
+
+use super::*;
+use crate::read::decode::{Context, Field};
+
+macro_rules! messages {
+    ($($(#[$doc:meta])* $variant:ident($payload:ty) = $key:literal $(since $since:literal)?,)*) => {
+        /// One line of a stream. The protocol calls it an envelope.
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+        #[non_exhaustive]
+        pub enum Message {
+            $($(#[$doc])* #[serde(rename = $key)] $variant($payload),)*
+        }
+
+        enum Kind {
+            $($variant,)*
+        }
+
+        impl Message {
+            pub(crate) const TYPE_NAMES: &[&str] = &[$($key),*];
+
+            pub(crate) fn type_index(&self) -> usize {
+                match self {
+                    $(Self::$variant(_) => Kind::$variant as usize,)*
+                }
+            }
+
+            /// Decodes the value under `key`, or leaves it unread if no message has that name.
+            #[inline]
+            pub(crate) fn decode<'de, A: MapAccess<'de>>(
+                key: &str,
+                map: &mut A,
+                cx: &mut Context,
+                deliver: impl FnOnce(Message),
+            ) -> Result<bool, A::Error> {
+                match key {
+                    $($key => {
+                        let mut payload = <$payload>::default();
+                        if cx.field(map, &mut payload, Field::new($key)$(.since($since))?, &mut false)? {
+                            deliver(Self::$variant(payload));
+                        }
+                    })*
+                    _ => return Ok(false),
+                }
+                Ok(true)
+            }
+        }
+    };
+}
+
+messages! {
+    /// Who produced the stream.
+    Meta(Box<Meta>) = "meta",
+    /// The text of a feature file.
+    Source(Source) = "source",
+    /// A parsed feature file.
+    GherkinDocument(GherkinDocument) = "gherkinDocument",
+    /// A scenario or outline row, ready to run.
+    Pickle(Pickle) = "pickle",
+    /// A feature file that did not parse.
+    ParseError(Box<ParseError>) = "parseError",
+    /// Code that serves a step.
+    StepDefinition(Box<StepDefinition>) = "stepDefinition",
+    /// Code that runs before or after a run, scenario or step.
+    Hook(Box<Hook>) = "hook",
+    /// A custom type for step parameters.
+    ParameterType(Box<ParameterType>) = "parameterType",
+    /// A parameter type that an expression uses and nothing defines.
+    UndefinedParameterType(UndefinedParameterType) = "undefinedParameterType",
+    /// Code proposed for an undefined step.
+    Suggestion(Suggestion) = "suggestion" since 32,
+    /// The plan for running a pickle.
+    TestCase(TestCase) = "testCase",
+    /// The start of the run.
+    TestRunStarted(TestRunStarted) = "testRunStarted",
+    /// The start of a before-all or after-all hook.
+    TestRunHookStarted(TestRunHookStarted) = "testRunHookStarted" since 27,
+    /// The result of a before-all or after-all hook.
+    TestRunHookFinished(TestRunHookFinished) = "testRunHookFinished" since 27,
+    /// The start of one attempt at a test case.
+    TestCaseStarted(TestCaseStarted) = "testCaseStarted",
+    /// The start of a step.
+    TestStepStarted(TestStepStarted) = "testStepStarted",
+    /// The result of a step.
+    TestStepFinished(TestStepFinished) = "testStepFinished",
+    /// The end of an attempt.
+    TestCaseFinished(TestCaseFinished) = "testCaseFinished",
+    /// The end of the run.
+    TestRunFinished(TestRunFinished) = "testRunFinished",
+    /// Evidence held in the stream.
+    Attachment(Box<Attachment>) = "attachment",
+    /// Evidence held elsewhere.
+    ExternalAttachment(Box<ExternalAttachment>) = "externalAttachment" since 32,
+}
+
+impl Message {
+    /// The key that names this type of message in a stream, such as `testStepFinished`.
+    pub fn type_name(&self) -> &'static str {
+        Self::TYPE_NAMES[self.type_index()]
+    }
+
+    /// Writes the message as one line of a stream, with its line feed.
+    ///
+    /// # Errors
+    /// When `output` fails.
+    pub fn write_line(&self, mut output: impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut output, self)?;
+        output.write_all(b"\n")
+    }
+}

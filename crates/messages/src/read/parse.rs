@@ -1,0 +1,172 @@
+//! Decodes a chunk of lines. It needs nothing from other chunks, so any thread can do it.
+
+use std::fmt;
+
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use super::decode::{Context, Key, Options};
+use super::fault::{Fault, FaultKind, shorten};
+use super::reader::Entry;
+use crate::Message;
+
+/// What is wrong with a line.
+#[derive(Debug)]
+pub(crate) enum LineFault {
+    NotUtf8,
+    NotJson,
+    TooDeep,
+    /// The input ends inside a JSON value.
+    CutShort,
+    NoMessage,
+    SeveralMessages,
+    UnknownMessage(String),
+    Field(Fault),
+}
+
+/// A parsed chunk. Lines count from 1 within it.
+#[derive(Debug, Default)]
+pub(crate) struct Batch {
+    pub lines: u64,
+    pub entries: Vec<Entry>,
+    pub faults: Vec<(u64, LineFault)>,
+}
+
+impl Batch {
+    pub fn parse(&mut self, chunk: &[u8], options: Options) {
+        let mut cx = Context::new(options);
+        let mut start = 0;
+        self.lines = 0;
+        while start < chunk.len() {
+            let line_break = memchr::memchr(b'\n', &chunk[start..]).map(|offset| start + offset);
+            let bytes = &chunk[start..line_break.unwrap_or(chunk.len())];
+            start += bytes.len() + 1;
+            self.lines += 1;
+            match std::str::from_utf8(bytes) {
+                Ok(text) => self.parse_line(text, line_break.is_none(), &mut cx),
+                Err(error) => {
+                    // No length means that the bytes stop in mid-character: a cut, not an encoding.
+                    if error.error_len().is_some() {
+                        self.faults.push((self.lines, LineFault::NotUtf8));
+                    }
+                    self.parse_line(&String::from_utf8_lossy(bytes), line_break.is_none(), &mut cx);
+                }
+            }
+        }
+    }
+
+    fn parse_line(&mut self, text: &str, unterminated: bool, cx: &mut Context) {
+        // Joining files puts their byte order marks in mid-stream.
+        let text = text.trim_start_matches('\u{feff}').trim_ascii();
+        if text.is_empty() {
+            return;
+        }
+        let (entries, faults) = (self.entries.len(), self.faults.len());
+        let mut parsed = self.parse_values(text, cx);
+        if parsed.is_err()
+            && let Some(repaired) = replace_lone_surrogates(text)
+        {
+            self.entries.truncate(entries);
+            self.faults.truncate(faults);
+            parsed = self.parse_values(&repaired, cx);
+        }
+        if let Err(error) = parsed {
+            let fault = match error.classify() {
+                serde_json::error::Category::Eof if unterminated => LineFault::CutShort,
+                _ if error.to_string().starts_with("recursion limit") => LineFault::TooDeep,
+                _ if serde_json::from_str::<IgnoredAny>(text).is_ok() => LineFault::NoMessage,
+                _ => LineFault::NotJson,
+            };
+            self.faults.push((self.lines, fault));
+        }
+    }
+
+    /// Joining files that lack a final line feed puts two values on a line, and neither may be lost.
+    fn parse_values(&mut self, text: &str, cx: &mut Context) -> serde_json::Result<()> {
+        let mut json = serde_json::Deserializer::from_str(text);
+        self.parse_value(&mut json, cx)?;
+        let mut several = false;
+        while json.end().is_err() {
+            self.parse_value(&mut json, cx)?;
+            if !std::mem::replace(&mut several, true) {
+                self.faults.push((self.lines, LineFault::SeveralMessages));
+            }
+        }
+        Ok(())
+    }
+
+    fn parse_value<'de, D: Deserializer<'de>>(&mut self, json: D, cx: &mut Context) -> Result<(), D::Error> {
+        let entries = self.entries.len();
+        cx.faults.clear();
+        let parsed = json.deserialize_map(Line { batch: self, cx });
+        if parsed.is_err() {
+            self.entries.truncate(entries);
+        }
+        parsed
+    }
+}
+
+struct Line<'a> {
+    batch: &'a mut Batch,
+    cx: &'a mut Context,
+}
+
+impl<'de> Visitor<'de> for Line<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a message")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let Line { batch, cx } = self;
+        let line = batch.lines;
+        let (mut known, mut unknown) = (0, 0);
+        while let Some(Key(key)) = map.next_key()? {
+            if Message::decode(&key, &mut map, cx, |message| batch.entries.push(Entry { line, message }))? {
+                known += 1;
+            } else {
+                unknown += 1;
+                cx.note_unknown(0, &key);
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        match (known, unknown, cx.faults.as_slice()) {
+            (1, _, []) => return Ok(()),
+            (1, _, _) => {}
+            (0, 1, [Fault { kind: FaultKind::Unknown, path, .. }]) => {
+                batch.faults.push((line, LineFault::UnknownMessage(shorten(&path[0]).to_owned())));
+                return Ok(());
+            }
+            (0, _, _) => {
+                batch.faults.push((line, LineFault::NoMessage));
+                return Ok(());
+            }
+            _ => batch.faults.push((line, LineFault::SeveralMessages)),
+        }
+        batch.faults.extend(cx.faults.drain(..).map(|fault| (line, LineFault::Field(fault))));
+        Ok(())
+    }
+}
+
+/// JavaScript writes half of a surrogate pair as an escape when a string was cut between the two.
+/// That is valid JSON which no Rust string can hold, so each such escape becomes U+FFFD.
+fn replace_lone_surrogates(text: &str) -> Option<String> {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let mut repaired: Option<String> = None;
+    let mut at = 0;
+    while let Some(offset) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 12,
+            (Some(0xD800..=0xDFFF), _) => {
+                repaired.get_or_insert_with(|| text.to_owned()).replace_range(at..at + 6, "\\ufffd");
+                at += 6;
+            }
+            _ => at += 2,
+        }
+    }
+    repaired
+}
