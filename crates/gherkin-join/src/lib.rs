@@ -1,1 +1,10 @@
-//! Join Cucumber pickles to their feature, scenario and outline row, and compile Gherkin to pickles
+//! Joins a pickle to what its author wrote: feature, rule, backgrounds, scenario and outline row.
+//!
+//! Put a stream's documents into [`Documents`], and ask it for a pickle's [`Lineage`].
+#![deny(missing_docs)]
+
+mod documents;
+mod lineage;
+
+pub use documents::Documents;
+pub use lineage::{ExampleRow, Lineage, TagOrigin, WrittenStep};

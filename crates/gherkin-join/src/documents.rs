@@ -1,0 +1,150 @@
+use std::collections::hash_map::Entry;
+
+use cukeproof_messages::{Background, GherkinDocument, Id, Pickle, Scenario, Step};
+use foldhash::HashMap;
+
+use crate::lineage::{ExampleRow, Lineage};
+
+/// The documents of one stream, indexed by the ids of their scenarios, rows and steps.
+#[derive(Clone, Debug, Default)]
+pub struct Documents {
+    documents: Vec<GherkinDocument>,
+    nodes: HashMap<Id, Node>,
+    /// Nodes whose id an earlier document has too, by uri: some parsers count from 0 in each file.
+    namesakes: HashMap<(String, Id), Node>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    document: usize,
+    child: usize,
+    rule_child: Option<usize>,
+    leaf: Leaf,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Leaf {
+    Scenario,
+    Row { block: usize, row: usize },
+    ScenarioStep(usize),
+    BackgroundStep(usize),
+}
+
+impl Documents {
+    /// An empty index.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a document, and returns the ids that it gives to more than one scenario, row or step.
+    pub fn add(&mut self, document: GherkinDocument) -> Vec<Id> {
+        let index = self.documents.len();
+        let uri = document.uri.as_deref().unwrap_or_default();
+        let mut repeated = Vec::new();
+        for_each_node(&document, index, |id, node| {
+            let earlier = match self.nodes.entry(id.clone()) {
+                Entry::Vacant(vacant) => {
+                    vacant.insert(node);
+                    None
+                }
+                Entry::Occupied(first) if first.get().document == index => Some(*first.get()),
+                Entry::Occupied(_) => self.namesakes.insert((uri.to_owned(), id.clone()), node),
+            };
+            if earlier.is_some_and(|earlier| earlier.document == index) {
+                repeated.push(id.clone());
+            }
+        });
+        self.documents.push(document);
+        repeated
+    }
+
+    /// The documents, in the order that they were added.
+    pub fn as_slice(&self) -> &[GherkinDocument] {
+        &self.documents
+    }
+
+    /// Where a pickle came from, found by the last of its `astNodeIds`.
+    pub fn lineage<'a>(&'a self, pickle: &'a Pickle) -> Option<Lineage<'a>> {
+        let node = self.find(&pickle.uri, pickle.ast_node_ids.last()?)?;
+        let document = &self.documents[node.document];
+        let feature = document.feature.as_ref()?;
+        let rule = node.rule_child.and(feature.children.get(node.child)?.rule.as_ref());
+        let scenario = self.holders(node)?.1?;
+        let example = match node.leaf {
+            Leaf::Scenario => None,
+            Leaf::Row { block, row } => {
+                let examples = scenario.examples.get(block)?;
+                Some(ExampleRow { examples, examples_index: block, row: examples.table_body.get(row)?, row_index: row })
+            }
+            Leaf::ScenarioStep(_) | Leaf::BackgroundStep(_) => return None,
+        };
+        Some(Lineage {
+            documents: self,
+            pickle,
+            document,
+            document_index: node.document,
+            feature,
+            // The grammar puts a background before everything else.
+            background: feature.children.first().and_then(|child| child.background.as_ref()),
+            rule,
+            rule_background: rule.and_then(|rule| rule.children.first()?.background.as_ref()),
+            scenario,
+            example,
+        })
+    }
+
+    /// The step with this id, and the background that holds it, if one does.
+    pub(crate) fn step(&self, uri: &str, id: &Id) -> Option<(&Step, Option<&Background>)> {
+        let node = self.find(uri, id)?;
+        let (background, scenario) = self.holders(node)?;
+        match node.leaf {
+            Leaf::ScenarioStep(index) => Some((scenario?.steps.get(index)?, None)),
+            Leaf::BackgroundStep(index) => Some((background?.steps.get(index)?, background)),
+            Leaf::Scenario | Leaf::Row { .. } => None,
+        }
+    }
+
+    fn find(&self, uri: &str, id: &Id) -> Option<Node> {
+        let first = *self.nodes.get(id)?;
+        if self.documents[first.document].uri.as_deref() == Some(uri) {
+            return Some(first);
+        }
+        Some(self.namesakes.get(&(uri.to_owned(), id.clone())).copied().unwrap_or(first))
+    }
+
+    fn holders(&self, node: Node) -> Option<(Option<&Background>, Option<&Scenario>)> {
+        let child = self.documents[node.document].feature.as_ref()?.children.get(node.child)?;
+        Some(match node.rule_child {
+            None => (child.background.as_ref(), child.scenario.as_ref()),
+            Some(index) => {
+                let child = child.rule.as_ref()?.children.get(index)?;
+                (child.background.as_ref(), child.scenario.as_ref())
+            }
+        })
+    }
+}
+
+fn for_each_node(document: &GherkinDocument, index: usize, mut visit: impl FnMut(&Id, Node)) {
+    let mut visit_child = |child, rule_child, background: &Option<Background>, scenario: &Option<Scenario>| {
+        let node = |leaf| Node { document: index, child, rule_child, leaf };
+        for (at, step) in background.iter().flat_map(|background| &background.steps).enumerate() {
+            visit(&step.id, node(Leaf::BackgroundStep(at)));
+        }
+        let Some(scenario) = scenario else { return };
+        visit(&scenario.id, node(Leaf::Scenario));
+        for (at, step) in scenario.steps.iter().enumerate() {
+            visit(&step.id, node(Leaf::ScenarioStep(at)));
+        }
+        for (block, examples) in scenario.examples.iter().enumerate() {
+            for (row, table_row) in examples.table_body.iter().enumerate() {
+                visit(&table_row.id, node(Leaf::Row { block, row }));
+            }
+        }
+    };
+    for (at, child) in document.feature.iter().flat_map(|feature| &feature.children).enumerate() {
+        visit_child(at, None, &child.background, &child.scenario);
+        for (inner_at, inner) in child.rule.iter().flat_map(|rule| &rule.children).enumerate() {
+            visit_child(at, Some(inner_at), &inner.background, &inner.scenario);
+        }
+    }
+}
