@@ -1,0 +1,15 @@
+//! Drives headless Chromium for the tests of cukeproof's pages. Anything that goes wrong is a panic.
+//!
+//! ```no_run
+//! let browser = cukeproof_browser_tests::Browser::start();
+//! browser.open("report/index.html");
+//! browser.type_into("#search", "basket");
+//! assert_eq!(browser.visible(".scenario").len(), 3);
+//! assert_eq!(browser.errors(), [""; 0]);
+//! ```
+#![deny(missing_docs)]
+
+mod browser;
+mod driver;
+
+pub use browser::{Browser, ENTER, TAB, file_url};

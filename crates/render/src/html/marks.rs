@@ -1,0 +1,120 @@
+use cukeproof_rollup::{CapabilityState, Counts, Outcome, Status};
+use maud::{Markup, html};
+
+use super::grouped;
+
+/// A colour, as a class that sets `--tone` and `--wash`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Good,
+    Bad,
+    Warn,
+    Odd,
+    Muted,
+}
+
+impl Tone {
+    pub fn class(self) -> &'static str {
+        match self {
+            Tone::Good => "good",
+            Tone::Bad => "bad",
+            Tone::Warn => "warn",
+            Tone::Odd => "odd",
+            Tone::Muted => "muted",
+        }
+    }
+}
+
+/// How a state is shown: always a sign or a word, and never a colour alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Look {
+    pub tone: Tone,
+    pub sign: &'static str,
+    pub word: &'static str,
+}
+
+impl Look {
+    pub const FLAKY: Look = Look::new(Tone::Warn, "↻", "flaky");
+
+    pub const fn new(tone: Tone, sign: &'static str, word: &'static str) -> Look {
+        Look { tone, sign, word }
+    }
+
+    /// The sign in a disc, which a screen reader says as the word.
+    pub fn mark(self) -> Markup {
+        html! { span class={ "mark " (self.tone.class()) } role="img" title=(self.word) { (self.sign) } }
+    }
+
+    /// The sign and the word on a tinted ground.
+    pub fn pill(self) -> Markup {
+        html! { span class={ "pill " (self.tone.class()) } { span aria-hidden="true" { (self.sign) " " } (self.word) } }
+    }
+}
+
+impl From<Status> for Look {
+    fn from(status: Status) -> Look {
+        match status {
+            Status::Passed => Look::new(Tone::Good, "✓", "passed"),
+            Status::Skipped => Look::new(Tone::Muted, "–", "skipped"),
+            Status::Failed => Look::new(Tone::Bad, "✕", "failed"),
+            Status::Pending => Look::new(Tone::Warn, "…", "pending"),
+            Status::Undefined => Look::new(Tone::Warn, "?", "undefined"),
+            Status::Ambiguous => Look::new(Tone::Warn, "≡", "ambiguous"),
+            Status::Incomplete => Look::new(Tone::Odd, "!", "incomplete"),
+            Status::NotRun => Look::new(Tone::Muted, "○", "not run"),
+            _ => Look::new(Tone::Odd, "~", "unknown"),
+        }
+    }
+}
+
+impl From<Outcome> for Look {
+    fn from(outcome: Outcome) -> Look {
+        match outcome {
+            Outcome::Passed => Status::Passed.into(),
+            Outcome::Failed => Status::Failed.into(),
+            Outcome::Empty => Look::new(Tone::Muted, "○", "empty"),
+            _ => Status::Incomplete.into(),
+        }
+    }
+}
+
+impl From<CapabilityState> for Look {
+    fn from(state: CapabilityState) -> Look {
+        match state {
+            CapabilityState::Passed => Status::Passed.into(),
+            CapabilityState::Failed => Status::Failed.into(),
+            CapabilityState::KnownDeviation => Look::new(Tone::Warn, "△", "known deviation"),
+            CapabilityState::NotDeclared => Look::new(Tone::Muted, "–", "not declared"),
+            CapabilityState::NotApplicable => Look::new(Tone::Muted, "∅", "not applicable"),
+            _ => Look::new(Tone::Odd, "?", "unexamined"),
+        }
+    }
+}
+
+/// Each status that occurs, with how often.
+pub(crate) fn present(counts: Counts) -> impl Iterator<Item = (Status, usize)> {
+    Status::ALL.iter().map(move |status| (*status, counts.of(*status))).filter(|(_, count)| *count > 0)
+}
+
+/// The counts in words: `44 passed  5 skipped  1 failed`.
+pub(crate) fn tally(counts: Counts) -> Markup {
+    html! {
+        span.tally {
+            @for (status, count) in present(counts) {
+                @let look = Look::from(status);
+                span class=(look.tone.class()) { (grouped(count)) " " (look.word) } " "
+            }
+        }
+    }
+}
+
+/// The counts as shares of a line. It is decoration: put the words beside it.
+pub(crate) fn bar(counts: Counts) -> Markup {
+    html! {
+        span.bar aria-hidden="true" {
+            @for (status, count) in present(counts) {
+                i class=(Look::from(status).tone.class()) style={ "flex:" (count) } {}
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What every page shares: the shell and its style, status marks, and the way times and users' text are shown.
+
+mod marks;
+mod page;
+mod text;
+mod time;
+
+pub(crate) use marks::{Look, Tone, bar, present, tally};
+pub(crate) use page::Page;
+pub(crate) use text::{count, grouped, is_web_url, plain, web_link};
+pub(crate) use time::{duration, moment};

@@ -1,0 +1,53 @@
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
+
+const BASE_STYLE: &str = include_str!("base.css");
+
+/// The shell of a page that loads nothing but images beside it, and runs no script but its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Page<'a> {
+    pub title: &'a str,
+    /// Style sheets of ours, which follow `base.css`.
+    pub styles: &'a [&'a str],
+    /// A script of ours, which runs after the body. Empty for none.
+    pub script: &'a str,
+}
+
+impl Page<'_> {
+    pub fn around(self, body: Markup) -> Markup {
+        // A checkout with CRLF would otherwise change the bytes, and the browser hashes the script with LF.
+        let script = self.script.replace('\r', "");
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(policy(&script));
+                    meta name="viewport" content="width=device-width,initial-scale=1";
+                    meta name="referrer" content="no-referrer";
+                    meta name="generator" content="cukeproof";
+                    link rel="icon" href="data:,";
+                    title { (self.title) }
+                    style {
+                        @for sheet in [BASE_STYLE].iter().chain(self.styles) { (PreEscaped(sheet.replace('\r', ""))) }
+                    }
+                }
+                body {
+                    (body)
+                    @if !script.is_empty() { script { (PreEscaped(&script)) } }
+                }
+            }
+            "\n"
+        }
+    }
+}
+
+fn policy(script: &str) -> String {
+    format!(
+        "default-src 'none'; img-src 'self' file: data:; media-src 'self' file:; style-src 'unsafe-inline'; \
+         script-src 'sha256-{}'; base-uri 'none'; form-action 'none'",
+        STANDARD.encode(Sha256::digest(script))
+    )
+}
