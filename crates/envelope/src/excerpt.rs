@@ -1,0 +1,25 @@
+/// An author's text made fit for a message: control characters are escaped, and all but the two
+/// ends of a long text is left out.
+pub(crate) fn excerpt(text: &str) -> String {
+    const EACH_END: usize = 60;
+    let head_end = text.char_indices().nth(EACH_END);
+    let tail_start = text.char_indices().nth_back(EACH_END - 1);
+    match (head_end, tail_start) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}…{}", escaped(&text[..head]), escaped(&text[tail..]))
+        }
+        _ => escaped(text),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
