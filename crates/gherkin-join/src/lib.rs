@@ -4,7 +4,9 @@
 #![deny(missing_docs)]
 
 mod documents;
+mod expected;
 mod lineage;
 
 pub use documents::Documents;
+pub use expected::Expected;
 pub use lineage::{ExampleRow, Lineage, TagOrigin, WrittenStep};

@@ -19,7 +19,8 @@ macro_rules! messages {
         }
 
         impl Message {
-            pub(crate) const TYPE_NAMES: &[&str] = &[$($key),*];
+            /// The [name](Self::type_name) of each type of message.
+            pub const TYPE_NAMES: &[&str] = &[$($key),*];
 
             pub(crate) fn type_index(&self) -> usize {
                 match self {

@@ -1,0 +1,50 @@
+use cukeproof_messages::{Feature, Id, Rule, Scenario};
+
+use crate::{Documents, ExampleRow};
+
+/// A scenario or outline row that should have a pickle.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Expected<'a> {
+    /// Its rule.
+    pub rule: Option<&'a Rule>,
+    /// Its scenario or outline.
+    pub scenario: &'a Scenario,
+    /// Its row, if the scenario is an outline.
+    pub example: Option<ExampleRow<'a>>,
+}
+
+impl<'a> Expected<'a> {
+    /// The last of its pickle's `astNodeIds`: the row's id, or else the scenario's.
+    pub fn ast_node_id(&self) -> &'a Id {
+        self.example.map_or(&self.scenario.id, |example| &example.row.id)
+    }
+}
+
+impl Documents {
+    /// Every scenario or row of one [document](Self::as_slice) that should have a pickle, in authored order.
+    pub fn expected(&self, document_index: usize) -> impl Iterator<Item = Expected<'_>> {
+        self.as_slice()
+            .get(document_index)
+            .and_then(|document| document.feature.as_ref())
+            .into_iter()
+            .flat_map(expected_in)
+    }
+}
+
+pub(crate) fn expected_in(feature: &Feature) -> impl Iterator<Item = Expected<'_>> {
+    let scenarios = feature.children.iter().flat_map(|child| {
+        let rule = child.rule.as_ref();
+        let in_rule = rule.into_iter().flat_map(|rule| &rule.children).filter_map(|child| child.scenario.as_ref());
+        child.scenario.iter().map(|scenario| (None, scenario)).chain(in_rule.map(move |scenario| (rule, scenario)))
+    });
+    scenarios.flat_map(|(rule, scenario)| {
+        let blocks = scenario.examples.iter().enumerate().filter(|(_, examples)| examples.table_header.is_some());
+        let rows = blocks.flat_map(|(examples_index, examples)| {
+            let rows = examples.table_body.iter().enumerate();
+            rows.map(move |(row_index, row)| Some(ExampleRow { examples, examples_index, row, row_index }))
+        });
+        let plain = scenario.examples.is_empty().then_some(None);
+        plain.into_iter().chain(rows).map(move |example| Expected { rule, scenario, example })
+    })
+}

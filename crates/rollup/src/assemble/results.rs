@@ -1,0 +1,124 @@
+//! Attempts and their steps' results.
+
+use cukeproof_messages::{Id, Message, TestCaseFinished, TestCaseStarted, TestStepFinished, TestStepStarted};
+
+use super::Assembler;
+use crate::Status;
+use crate::shard::{AttemptRecord, Case, StepFinish, StepRecord, UNPLANNED};
+
+/// Room reserved for an attempt's steps. A longer plan may never be carried out, so it earns its memory.
+const STEPS_RESERVED: usize = 32;
+
+impl Assembler {
+    pub(super) fn attempt_started(&mut self, line: u64, message: TestCaseStarted) {
+        let case = match self.case_ids.get(&message.test_case_id) {
+            Some(case) => *case,
+            None if !self.settling => return self.waiting.push((line, Message::TestCaseStarted(message))),
+            None => {
+                self.flaws.dangling("testCaseStarted.testCaseId", "test case", &message.test_case_id, line);
+                self.case_ids.insert(message.test_case_id, self.shard.cases.len());
+                self.shard.cases.push(Case { line, ..Case::default() });
+                self.shard.cases.len() - 1
+            }
+        };
+        let index = self.shard.attempts.len();
+        if let Some(earlier) = self.attempt_ids.insert(message.id.clone(), index) {
+            let attempt = &self.shard.attempts[earlier];
+            if (attempt.case, attempt.number, attempt.started) == (case, message.attempt, message.timestamp) {
+                self.attempt_ids.insert(message.id, earlier);
+                return;
+            }
+            self.flaws.reused("attempt", &message.id, line).hides_results = true;
+        }
+        self.current_attempt = Some((message.id, index));
+        self.shard.cases[case].attempts.push(index);
+        self.shard.attempts.push(AttemptRecord {
+            line,
+            case,
+            number: message.attempt,
+            worker_id: message.worker_id,
+            started: message.timestamp,
+            finished: None,
+            steps: Vec::with_capacity(self.shard.cases[case].plan.len().min(STEPS_RESERVED)),
+            attachments: Vec::new(),
+            attachment_steps: Vec::new(),
+            missing_results: 0,
+            status: Status::Incomplete,
+        });
+    }
+
+    pub(super) fn step_started(&mut self, line: u64, message: TestStepStarted) {
+        let Some(attempt) = self.attempt(&message.test_case_started_id) else {
+            if !self.settling {
+                return self.waiting.push((line, Message::TestStepStarted(message)));
+            }
+            let id = &message.test_case_started_id;
+            return self.flaws.dangling("testStepStarted.testCaseStartedId", "attempt", id, line).hides_results = true;
+        };
+        match self.step(attempt, &message.test_step_id) {
+            Some(step) => step.started = Some(message.timestamp),
+            None => self.unplanned("testStepStarted.testStepId", attempt, &message.test_step_id, line),
+        }
+    }
+
+    pub(super) fn step_finished(&mut self, line: u64, message: TestStepFinished) {
+        let Some(attempt) = self.attempt(&message.test_case_started_id) else {
+            if !self.settling {
+                return self.waiting.push((line, Message::TestStepFinished(message)));
+            }
+            let id = &message.test_case_started_id;
+            self.flaws.dangling("testStepFinished.testCaseStartedId", "attempt", id, line).hides_results = true;
+            return self.stray_result(line, message.test_step_result);
+        };
+        let finish = Some(StepFinish { line, at: message.timestamp, result: message.test_step_result });
+        match self.step(attempt, &message.test_step_id) {
+            Some(step) => step.finish = finish,
+            None => {
+                self.unplanned("testStepFinished.testStepId", attempt, &message.test_step_id, line);
+                self.shard.attempts[attempt].steps.push(StepRecord { index: UNPLANNED, started: None, finish });
+            }
+        }
+    }
+
+    pub(super) fn attempt_finished(&mut self, line: u64, message: TestCaseFinished) {
+        match self.attempt(&message.test_case_started_id) {
+            Some(attempt) => self.shard.attempts[attempt].finished = Some(message.timestamp),
+            None if !self.settling => self.waiting.push((line, Message::TestCaseFinished(message))),
+            None => {
+                let id = &message.test_case_started_id;
+                self.flaws.dangling("testCaseFinished.testCaseStartedId", "attempt", id, line).hides_results = true;
+            }
+        }
+    }
+
+    pub(super) fn attempt(&mut self, id: &Id) -> Option<usize> {
+        match &self.current_attempt {
+            Some((current, index)) if current == id => Some(*index),
+            _ => {
+                let index = *self.attempt_ids.get(id)?;
+                self.current_attempt = Some((id.clone(), index));
+                Some(index)
+            }
+        }
+    }
+
+    /// The record for news of a step: the last one if it is that step's and still open, else a new one.
+    fn step(&mut self, attempt: usize, id: &Id) -> Option<&mut StepRecord> {
+        let record = &self.shard.attempts[attempt];
+        let last = record.steps.last().map(|last| (last.index, last.finish.is_some()));
+        let likely = last.map_or(0, |(index, finished)| index.wrapping_add(finished.into()));
+        let index = self.planned_step(record.case, id, likely)?;
+        let steps = &mut self.shard.attempts[attempt].steps;
+        if last != Some((index, false)) {
+            steps.push(StepRecord { index, started: None, finish: None });
+        }
+        steps.last_mut()
+    }
+
+    fn unplanned(&mut self, field: &'static str, attempt: usize, id: &Id, line: u64) {
+        // Without its test case no step is planned, and that has been said once.
+        if self.shard.cases[self.shard.attempts[attempt].case].declared {
+            self.flaws.dangling(field, "step of its test case", id, line).hides_results = true;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+use std::fmt;
+
+use serde::Serialize;
+
+/// The sort of a [`Flaw`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FlawKind {
+    /// An id resolves to nothing.
+    DanglingId,
+    /// An id is declared again with other content.
+    ReusedId,
+    /// A step has two results in one attempt. The worse one counts.
+    RepeatedResult,
+    /// The run or a run hook started and has no result.
+    Unfinished,
+}
+
+/// A way in which a stream's messages do not fit together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flaw {
+    /// Its sort.
+    pub kind: FlawKind,
+    /// What is wrong in its first instance.
+    pub message: String,
+    /// The line of its first instance.
+    pub line: Option<u64>,
+    /// How many instances there are.
+    pub count: u64,
+    /// Whether a result may be lost or misplaced, so that the run is `incomplete` at best.
+    pub hides_results: bool,
+    /// Instances with one subject are folded together.
+    subject: &'static str,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Flaws(pub Vec<Flaw>);
+
+impl Flaws {
+    pub fn note(
+        &mut self,
+        kind: FlawKind,
+        subject: &'static str,
+        line: impl Into<Option<u64>>,
+        message: impl FnOnce() -> String,
+    ) -> &mut Flaw {
+        let known = self.0.iter().position(|flaw| (flaw.kind, flaw.subject) == (kind, subject));
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Flaw { kind, message: message(), line: line.into(), count: 0, hides_results: false, subject });
+            self.0.len() - 1
+        });
+        self.0[index].count += 1;
+        &mut self.0[index]
+    }
+
+    /// `field` holds an id that no `target` has.
+    pub fn dangling(&mut self, field: &'static str, target: &str, id: &impl AsRef<str>, line: u64) -> &mut Flaw {
+        self.note(FlawKind::DanglingId, field, line, || {
+            format!("`{field}` is {}, but no {target} has that id", Quoted(id))
+        })
+    }
+
+    pub fn reused(&mut self, thing: &'static str, id: &impl AsRef<str>, line: u64) -> &mut Flaw {
+        self.note(FlawKind::ReusedId, thing, line, || {
+            format!("the {thing} id {} is declared again with other content", Quoted(id))
+        })
+    }
+}
+
+/// An id in quotes, cut short if it is absurdly long.
+struct Quoted<'a, T>(&'a T);
+
+impl<T: AsRef<str>> fmt::Display for Quoted<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{:.100}\"", self.0.as_ref())
+    }
+}
+
+/// Something about an input that its reader should know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is wrong.
+    pub message: String,
+    /// The input's name.
+    pub path: String,
+    /// The first line that it concerns.
+    pub line: Option<u64>,
+    /// How often it occurs.
+    pub count: u64,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.path, self.message),
+            None => write!(f, "{}: {}", self.path, self.message),
+        }
+    }
+}
+
+impl Warning {
+    /// One warning for each sort of flaw in each input, however many shards the input holds.
+    pub(crate) fn from_flaws(shards: &[crate::Shard]) -> impl Iterator<Item = Warning> {
+        let mut folded = indexmap::IndexMap::<_, (&Flaw, u64)>::new();
+        for shard in shards {
+            for flaw in shard.flaws() {
+                folded.entry((shard.name(), flaw.kind, flaw.subject)).or_insert((flaw, 0)).1 += flaw.count;
+            }
+        }
+        folded.into_iter().map(|((path, ..), (flaw, count))| Warning {
+            message: if count > 1 {
+                format!("{} (and {} more like it)", flaw.message, count - 1)
+            } else {
+                flaw.message.clone()
+            },
+            path: path.to_owned(),
+            line: flaw.line,
+            count,
+        })
+    }
+}

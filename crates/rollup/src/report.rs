@@ -1,0 +1,57 @@
+use std::path::Path;
+
+use cukeproof_envelope::Envelope;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::{Capabilities, Claim, OpenError, Run, RunBuilder};
+
+/// An OpenFeature provider conformance report: an envelope and the run that it points to.
+///
+/// It serialises as its envelope, capabilities and run.
+#[derive(Debug)]
+pub struct Report {
+    envelope: Envelope,
+    run: Run,
+}
+
+impl Report {
+    /// Reads an envelope and its results, on the calling thread.
+    ///
+    /// # Errors
+    /// When either cannot be found or read. A wrong digest is one of the run's [warnings](Run::warnings).
+    pub fn open(path: impl AsRef<Path>) -> Result<Report, OpenError> {
+        let mut builder = RunBuilder::new();
+        let envelope = builder.add_envelope(path.as_ref())?;
+        Ok(Report::new(envelope, builder.finish()))
+    }
+
+    /// Pairs an envelope with a run that was read some other way.
+    pub fn new(envelope: Envelope, run: Run) -> Report {
+        Report { envelope, run }
+    }
+
+    /// What the provider claims.
+    pub fn envelope(&self) -> &Envelope {
+        &self.envelope
+    }
+
+    /// What happened.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The state of each capability.
+    pub fn capabilities(&self) -> Capabilities {
+        Claim::new(&self.envelope).capabilities(&self.run)
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Report", 3)?;
+        fields.serialize_field("envelope", &self.envelope)?;
+        fields.serialize_field("capabilities", &self.capabilities())?;
+        fields.serialize_field("run", &self.run)?;
+        fields.end()
+    }
+}

@@ -1,0 +1,213 @@
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use cukeproof_messages::{ReadLog, TestStepResult, Timestamp};
+use serde::Serialize;
+use serde::ser::{SerializeStruct, Serializer};
+
+use crate::attempt::message_of;
+use crate::roster::Listed;
+use crate::{Input, OpenError, Outcome, RunBuilder, Scenario, Shard, Status, Warning};
+
+/// One run of a suite, from one stream or several shards. It owns its data.
+///
+/// It serialises as its [`Summary`](crate::Summary) and its scenarios.
+#[derive(Debug)]
+pub struct Run {
+    pub(crate) shards: Vec<Shard>,
+    pub(crate) roster: Vec<Listed>,
+    pub(crate) logs: Vec<ReadLog>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// The sort of a [`RunError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RunErrorKind {
+    /// A feature did not parse.
+    ParseError,
+    /// A before-all or after-all hook failed.
+    HookFailed,
+    /// The run itself threw.
+    Exception,
+    /// A step failed in an attempt that the stream does not declare.
+    StrayFailure,
+    /// The producer says `success: false`, and no scenario's last attempt or other error says why.
+    Unsuccessful,
+}
+
+/// A failure of a run that is no scenario's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RunError {
+    /// Its sort.
+    pub kind: RunErrorKind,
+    /// What happened.
+    pub message: String,
+    /// Where it was thrown.
+    pub stack_trace: Option<String>,
+    /// The name of its input.
+    pub path: String,
+    /// Its line there.
+    pub line: u64,
+}
+
+impl Run {
+    /// Reads a stream, the results of an envelope, or all that a folder holds, on the calling thread.
+    /// [`RunBuilder`] has the options.
+    ///
+    /// # Errors
+    /// When an input cannot be found or read. Bad lines are [warnings](Self::warnings).
+    pub fn open(path: impl AsRef<Path>) -> Result<Run, OpenError> {
+        RunBuilder::new().open(&Input::find([path])?)
+    }
+
+    /// Reads a stream from anywhere, on the calling thread.
+    ///
+    /// # Errors
+    /// When `input` fails.
+    pub fn read(input: impl Read) -> Result<Run, OpenError> {
+        let mut builder = RunBuilder::new();
+        builder.add_local_reader(input)?;
+        Ok(builder.finish())
+    }
+
+    /// The scenarios that started, in authored order within each shard.
+    pub fn scenarios(&self) -> impl DoubleEndedIterator<Item = Scenario<'_>> + Clone {
+        self.all_scenarios().filter(|scenario| scenario.listed.case.is_some())
+    }
+
+    /// The same, with those that [never started](Status::NotRun) in their places.
+    pub fn all_scenarios(&self) -> impl DoubleEndedIterator<Item = Scenario<'_>> + ExactSizeIterator + Clone {
+        self.roster.iter().map(|listed| Scenario { shard: &self.shards[listed.shard], listed })
+    }
+
+    /// How the run went.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome_of(self.scenarios().map(Scenario::status))
+    }
+
+    /// How the run would have gone with these scenarios in place of its own. Its [errors](Self::errors)
+    /// and what is missing from its streams still count.
+    pub fn outcome_of(&self, statuses: impl IntoIterator<Item = Status>) -> Outcome {
+        let (mut any, mut failure, mut inconclusive) = (false, false, false);
+        for status in statuses {
+            any |= status != Status::NotRun;
+            failure |= status.is_failure();
+            inconclusive |= status.is_inconclusive();
+        }
+        if failure || !self.errors().is_empty() {
+            Outcome::Failed
+        } else if inconclusive || self.is_cut_short() {
+            Outcome::Incomplete
+        } else if any {
+            Outcome::Passed
+        } else {
+            Outcome::Empty
+        }
+    }
+
+    /// Whether results may be missing as a whole: a shard never finished, or its ids do not fit together.
+    pub fn is_cut_short(&self) -> bool {
+        self.shards.iter().flat_map(Shard::flaws).any(|flaw| flaw.hides_results)
+    }
+
+    /// The failures that are no scenario's.
+    pub fn errors(&self) -> Vec<RunError> {
+        self.shards.iter().flat_map(errors_of).collect()
+    }
+
+    /// What was wrong with the inputs, with repeats folded.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// What each producer wrote.
+    pub fn shards(&self) -> &[Shard] {
+        &self.shards
+    }
+
+    /// What the reader met in each input.
+    pub fn logs(&self) -> &[ReadLog] {
+        &self.logs
+    }
+
+    /// When the first shard says that it started.
+    pub fn started(&self) -> Option<Timestamp> {
+        let starts = self.shards.iter().flat_map(Shard::starts).map(|(_, start)| start.timestamp);
+        starts.min_by_key(|time| time.since_epoch())
+    }
+
+    /// When the last shard says that it finished.
+    pub fn finished(&self) -> Option<Timestamp> {
+        let finishes = self.shards.iter().flat_map(Shard::finishes).map(|(_, finish)| finish.timestamp);
+        finishes.max_by_key(|time| time.since_epoch())
+    }
+
+    /// From its start to its finish.
+    pub fn duration(&self) -> Option<Duration> {
+        Some(self.finished()?.duration_since(self.started()?))
+    }
+}
+
+fn errors_of(shard: &Shard) -> Vec<RunError> {
+    let error = |kind, line, what: &str, detail: Option<&str>, stack_trace| RunError {
+        kind,
+        message: detail.map_or_else(|| what.to_owned(), |detail| format!("{what}: {detail}")),
+        stack_trace,
+        path: shard.name.clone(),
+        line,
+    };
+    let failure = |kind, line, what: &str, result: &TestStepResult| {
+        let stack_trace = result.exception.as_ref().and_then(|exception| exception.stack_trace.clone());
+        error(kind, line, what, message_of(result), stack_trace)
+    };
+
+    let mut errors = Vec::new();
+    for (line, parse_error) in &shard.parse_errors {
+        let what = format!("{} did not parse", parse_error.source.uri.as_deref().unwrap_or("A feature"));
+        errors.push(error(RunErrorKind::ParseError, *line, &what, Some(&parse_error.message), None));
+    }
+    for run_hook in shard.run_hooks.iter().filter(|run_hook| run_hook.status().is_failure()) {
+        let what = format!("{} failed", run_hook.label());
+        errors.extend(
+            run_hook.result.iter().map(|result| failure(RunErrorKind::HookFailed, run_hook.line, &what, result)),
+        );
+    }
+    for (line, result) in &shard.stray_failures {
+        errors.push(failure(RunErrorKind::StrayFailure, *line, "A step of an undeclared attempt failed", result));
+    }
+    for (line, finish) in &shard.finishes {
+        if let Some(exception) = &finish.exception {
+            let detail = exception.message.as_deref().unwrap_or(&exception.exception_type);
+            errors.push(error(
+                RunErrorKind::Exception,
+                *line,
+                "The run failed",
+                Some(detail),
+                exception.stack_trace.clone(),
+            ));
+        }
+    }
+    let mut last_attempts = shard.cases.iter().filter_map(|case| case.attempts.last());
+    if let Some((line, finish)) = shard.finishes.iter().find(|(_, finish)| finish.success == Some(false))
+        && errors.is_empty()
+        && !last_attempts.any(|attempt| shard.attempts[*attempt].status.is_failure())
+    {
+        let what = "The producer says that the run did not succeed";
+        errors.push(error(RunErrorKind::Unsuccessful, *line, what, finish.message.as_deref(), None));
+    }
+    errors
+}
+
+impl Serialize for Run {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Run", 2)?;
+        fields.serialize_field("summary", &self.summary())?;
+        fields.serialize_field("scenarios", &self.scenarios().collect::<Vec<_>>())?;
+        fields.end()
+    }
+}
