@@ -1,0 +1,71 @@
+//! The envelope as a file, and the stream that it points to.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use cukeproof_envelope::{Digest, Envelope, LocateError, ReadError, line_ends_explain};
+use cukeproof_rollup::OpenError;
+
+use crate::finding::{Findings, quoted};
+use crate::{Code, Finding};
+
+/// The envelope, unless it is too broken to judge a run by.
+pub(crate) fn check_envelope(path: &Path, findings: &mut Findings) -> Result<Option<Envelope>, OpenError> {
+    let name = path.display().to_string();
+    let error = match Envelope::check(path) {
+        Ok(checked) => {
+            let unknown = |pointer: &String| format!("{} is not a field of the envelope", quoted(pointer));
+            findings.extend(
+                checked.unknown_fields.iter().map(|it| Finding::new(Code::UnknownField, &name, None, unknown(it))),
+            );
+            return Ok(Some(checked.envelope));
+        }
+        Err(error) => error,
+    };
+    match &error {
+        ReadError::NotJson { line, .. } => {
+            findings.push(Finding::new(Code::MalformedEnvelope, &name, *line as u64, error.to_string()));
+        }
+        ReadError::Invalid { violations } => {
+            findings
+                .extend(violations.iter().map(|it| Finding::new(Code::MalformedEnvelope, &name, None, it.to_string())));
+        }
+        ReadError::Unsupported { reason } => findings.push(Finding::new(Code::UnsupportedFormat, &name, None, reason)),
+        // A limit of ours, or of the machine, is no accusation.
+        _ => return Err(OpenError::envelope(path, error)),
+    }
+    Ok(None)
+}
+
+pub(crate) fn locate_results(
+    path: &Path,
+    envelope: &Envelope,
+    findings: &mut Findings,
+) -> Result<Option<PathBuf>, OpenError> {
+    match envelope.locate_results(path) {
+        Ok(results) => Ok(Some(results)),
+        Err(source @ LocateError::Io { .. }) => Err(OpenError::Results { path: path.to_owned(), source }),
+        Err(error) => {
+            findings.push(Finding::new(Code::ResultsMissing, &path.display().to_string(), None, error.to_string()));
+            Ok(None)
+        }
+    }
+}
+
+pub(crate) fn check_digest(path: &Path, envelope: &Envelope, results: &Path, actual: Digest, findings: &mut Findings) {
+    let Some(claimed) = &envelope.results.digest else {
+        let message = "`results.digest` is absent";
+        return findings.push(Finding::new(Code::DigestAbsent, &path.display().to_string(), None, message));
+    };
+    let expected = claimed.parse::<Digest>().ok();
+    if expected == Some(actual) {
+        return;
+    }
+    // Only a file can be read a second time.
+    let again = Some(results).filter(|results| results.is_file()).and_then(|results| File::open(results).ok());
+    let message = match expected.zip(again).and_then(|(expected, file)| line_ends_explain(file, &expected).ok()?) {
+        Some(change) => format!("the stream does not have the envelope's digest, because {change}"),
+        None => format!("the stream's digest is {actual}, but the envelope says {claimed}"),
+    };
+    findings.push(Finding::new(Code::DigestMismatch, &results.display().to_string(), None, message));
+}

@@ -1,0 +1,85 @@
+//! A pickle against the one that its document gives.
+
+use cukeproof_gherkin_join::Lineage;
+use cukeproof_messages::{Pickle, PickleStep, PickleStepArgument};
+use cukeproof_rollup::feature_path;
+
+use super::text::{same_all, same_block, same_line, same_option, same_tags, tag_list};
+use crate::Code;
+use crate::finding::quoted;
+
+/// What is wrong with the pickle, worded to follow its key.
+pub(super) fn check(lineage: &Lineage<'_>) -> Option<(Code, String)> {
+    let difference = match check_origin(lineage) {
+        Some(difference) => Some(difference),
+        None => match lineage.recompile() {
+            Ok(ours) => compare(&ours, lineage.pickle),
+            Err(error) => return Some((Code::SourceUnchecked, format!("could not be compiled again: {error}"))),
+        },
+    };
+    let mismatch = difference
+        .map(|it| (Code::SourceMismatch, format!("has a pickle that does not follow from its document: {it}")));
+    mismatch.or_else(|| Some((Code::BrokenReference, dangling_id(lineage)?)))
+}
+
+/// The checks that need no compiling. They also keep a small pickle from asking for a huge one.
+fn check_origin(lineage: &Lineage<'_>) -> Option<String> {
+    let Lineage { pickle, scenario, .. } = *lineage;
+    let uri = lineage.document.uri.as_deref().unwrap_or_default();
+    if pickle.uri != uri && feature_path(&pickle.uri) != feature_path(uri) {
+        return Some(format!("its uri is {}", quoted(&pickle.uri)));
+    }
+    if lineage.example.is_none() && !scenario.examples.is_empty() {
+        return Some("it names an outline, but none of its rows".to_owned());
+    }
+    if pickle.ast_node_ids.first() != Some(&scenario.id) {
+        return Some("its first `astNodeIds` is not its scenario's id".to_owned());
+    }
+    let backgrounds = [lineage.background, lineage.rule_background].into_iter().flatten();
+    let inherited: usize = backgrounds.map(|background| background.steps.len()).sum();
+    let steps = if scenario.steps.is_empty() { 0 } else { inherited + scenario.steps.len() };
+    (pickle.steps.len() != steps).then(|| format!("it has {} steps, not {steps}", pickle.steps.len()))
+}
+
+fn compare(ours: &Pickle, theirs: &Pickle) -> Option<String> {
+    if !same_line(&ours.name, &theirs.name) {
+        return Some(format!("its name is {}, not {}", quoted(&theirs.name), quoted(&ours.name)));
+    }
+    if !same_tags(tags(ours), tags(theirs)) {
+        return Some(format!("it has {}, where the document gives {}", tag_list(tags(theirs)), tag_list(tags(ours))));
+    }
+    ours.steps.iter().zip(&theirs.steps).find_map(|(our, their)| compare_step(our, their))
+}
+
+fn tags(pickle: &Pickle) -> impl Iterator<Item = &str> + Clone {
+    pickle.tags.iter().map(|tag| tag.name.as_str())
+}
+
+fn compare_step(ours: &PickleStep, theirs: &PickleStep) -> Option<String> {
+    if !same_line(&ours.text, &theirs.text) {
+        return Some(format!("a step says {}, not {}", quoted(&theirs.text), quoted(&ours.text)));
+    }
+    let none = PickleStepArgument::default();
+    let (our, their) = (ours.argument.as_deref().unwrap_or(&none), theirs.argument.as_deref().unwrap_or(&none));
+    let same = same_option(&our.doc_string, &their.doc_string, |a, b| same_block(&a.content, &b.content))
+        && same_option(&our.data_table, &their.data_table, |a, b| {
+            same_all(&a.rows, &b.rows, |a, b| same_all(&a.cells, &b.cells, |a, b| same_line(&a.value, &b.value)))
+        });
+    (!same).then(|| format!("the step {} has another table or doc string", quoted(&ours.text)))
+}
+
+fn dangling_id(lineage: &Lineage<'_>) -> Option<String> {
+    let pickle = lineage.pickle;
+    let row = lineage.example.map(|example| &example.row.id);
+    let resolves =
+        |step: &PickleStep| lineage.step(step).is_some() && step.ast_node_ids.iter().skip(1).all(|id| Some(id) == row);
+    if let Some(step) = pickle.steps.iter().find(|step| !resolves(step)) {
+        return Some(format!("has a step, {}, whose `astNodeIds` are not in its document", quoted(&step.text)));
+    }
+    if pickle.tags.iter().map(|tag| &tag.ast_node_id).eq(lineage.written_tags().map(|(_, tag)| &tag.id)) {
+        return None;
+    }
+    let written: foldhash::HashSet<_> = lineage.written_tags().map(|(_, tag)| &tag.id).collect();
+    let tag = pickle.tags.iter().find(|tag| !tag.ast_node_id.is_empty() && !written.contains(&tag.ast_node_id))?;
+    Some(format!("has a tag, {}, whose `astNodeId` is not in its document", tag.name))
+}

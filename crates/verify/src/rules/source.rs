@@ -1,0 +1,178 @@
+//! Sources, documents and pickles: each must follow from the one before, with nothing left out.
+
+use cukeproof_gherkin_join::{IdGenerator, Lineage, parse_feature};
+use cukeproof_messages::{GherkinDocument, Source};
+use cukeproof_rollup::{Shard, feature_path, scenario_key};
+use foldhash::{HashMap, HashSet};
+
+use super::document::{self, Agreement};
+use super::{Subject, pickle};
+use crate::finding::{Findings, quoted};
+use crate::{Code, Finding, threads};
+
+/// One document with what it came from and what came from it.
+struct Chain<'a> {
+    shard: &'a Shard,
+    index: usize,
+    source: Option<&'a Source>,
+    pickles: Vec<(u64, Lineage<'a>)>,
+}
+
+/// Returns whether every source that the verdict rests on could be checked.
+pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) -> bool {
+    let mut checked = true;
+    let mut chains = Vec::new();
+    for shard in subject.run.shards() {
+        if subject.is_report() {
+            check_paths_are_distinct(shard, findings);
+        }
+        let start = chains.len();
+        chains.extend(link_sources(subject, shard, findings));
+        checked &= link_pickles(subject, shard, &mut chains[start..], findings);
+    }
+    let audits = threads::map(subject.threads, &chains, |chain| {
+        let mut findings = Findings::default();
+        chain.check_source(subject, &mut findings);
+        chain.check_pickles(subject, &mut findings);
+        findings.into_sorted()
+    });
+    for (chain, audit) in chains.iter().zip(audits) {
+        checked &=
+            subject.sets_uri_apart(chain.uri()) || audit.iter().all(|finding| finding.code != Code::SourceUnchecked);
+        findings.extend(audit);
+    }
+    checked && subject.run.shards().iter().all(|shard| shard.parse_errors().is_empty())
+}
+
+fn uri_of(document: &GherkinDocument) -> &str {
+    document.uri.as_deref().unwrap_or_default()
+}
+
+fn check_paths_are_distinct(shard: &Shard, findings: &mut Findings) {
+    let sources = shard.sources().iter().map(|(line, source)| ("source", *line, source.uri.as_str()));
+    let documents = shard.document_lines().iter().zip(shard.documents().as_slice());
+    let mut seen = HashSet::default();
+    for (kind, line, uri) in sources.chain(documents.map(|(line, document)| ("document", *line, uri_of(document)))) {
+        if !seen.insert((kind, feature_path(uri))) {
+            findings.push(Finding::new(
+                Code::DuplicateScenario,
+                shard.name(),
+                line,
+                format!("{uri} has a second {kind}"),
+            ));
+        }
+    }
+}
+
+/// A document belongs to the nearest source of its path before it, or else to the first after it.
+fn link_sources<'a>(subject: &Subject<'_>, shard: &'a Shard, findings: &mut Findings) -> Vec<Chain<'a>> {
+    let mut sources = HashMap::<_, Vec<_>>::default();
+    for (line, source) in shard.sources() {
+        sources.entry(feature_path(&source.uri)).or_default().push((*line, source));
+    }
+    let unparsed = shard.parse_errors().iter().filter_map(|(_, error)| error.source.uri.as_deref());
+    let mut accounted_for: HashSet<_> = unparsed.map(feature_path).collect();
+    let mut chains = Vec::new();
+    for (index, (document, line)) in shard.documents().as_slice().iter().zip(shard.document_lines()).enumerate() {
+        let path = feature_path(uri_of(document));
+        let source = sources.get(&path).map(|all| all[all.partition_point(|(at, _)| at < line).saturating_sub(1)].1);
+        accounted_for.insert(path);
+        chains.push(Chain { shard, index, source, pickles: Vec::new() });
+    }
+    for (line, source) in shard.sources().iter().filter(|(_, it)| !accounted_for.contains(&feature_path(&it.uri))) {
+        let code = if subject.sets_uri_apart(&source.uri) { Code::ExtensionFailure } else { Code::MissingScenario };
+        findings.push(Finding::new(code, shard.name(), *line, format!("the source {} has no document", source.uri)));
+    }
+    chains
+}
+
+/// Returns whether every pickle has a document to be checked against.
+fn link_pickles<'a>(
+    subject: &Subject<'_>,
+    shard: &'a Shard,
+    chains: &mut [Chain<'a>],
+    findings: &mut Findings,
+) -> bool {
+    let mut checked = true;
+    for (line, pickle) in shard.pickles() {
+        if let Some(lineage) = shard.documents().lineage(pickle) {
+            chains[lineage.document_index].pickles.push((*line, lineage));
+            continue;
+        }
+        checked = false;
+        let key = scenario_key(&feature_path(&pickle.uri), None, &pickle.name, None);
+        findings.push(if chains.is_empty() && !subject.is_report() {
+            Finding::on_key(Code::SourceUnchecked, shard, *line, &key, "has no document to be checked against")
+        } else {
+            let id = quoted(pickle.ast_node_ids.last().map_or("", |id| id.as_str()));
+            let predicate = format_args!("has {id} as its last `astNodeIds`, but no scenario or row has that id");
+            Finding::on_key(Code::BrokenReference, shard, *line, &key, predicate)
+        });
+    }
+    checked
+}
+
+impl<'a> Chain<'a> {
+    fn document(&self) -> &'a GherkinDocument {
+        &self.shard.documents().as_slice()[self.index]
+    }
+
+    fn uri(&self) -> &'a str {
+        uri_of(self.document())
+    }
+
+    fn line(&self) -> u64 {
+        self.shard.document_lines()[self.index]
+    }
+
+    fn check_source(&self, subject: &Subject<'_>, findings: &mut Findings) {
+        let uri = self.uri();
+        let mut found = |code, message| findings.push(Finding::new(code, self.shard.name(), self.line(), message));
+        let is_canonical = subject.is_report() && !subject.sets_uri_apart(uri);
+        let Some(source) = self.source else {
+            let code = if is_canonical { Code::SourceMismatch } else { Code::SourceUnchecked };
+            return found(code, format!("the document {} has no source", quoted(uri)));
+        };
+        // Otherwise changing one media type would switch the check off.
+        let must_be_plain = !subject.sets_uri_apart(uri) && uri.ends_with(".feature");
+        let says_plain = ["", Source::GHERKIN].contains(&source.media_type.as_str()) && !uri.ends_with(".md");
+        if !must_be_plain && !says_plain {
+            return found(Code::SourceUnchecked, format!("{uri} is not plain Gherkin"));
+        }
+        let parsed = match parse_feature(uri, &source.data, &mut IdGenerator::new()) {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                let line = error.location().map(|location| format!(" at line {}", location.line)).unwrap_or_default();
+                return found(Code::SourceUnchecked, format!("{uri} could not be read{line}: {error}"));
+            }
+        };
+        match document::compare(&parsed, self.document(), is_canonical) {
+            Agreement::Same => {}
+            Agreement::Unknowable(reason) => found(Code::SourceUnchecked, format!("{uri} {reason}")),
+            Agreement::Differs(difference) => {
+                found(
+                    Code::SourceMismatch,
+                    format!("the document of {uri} does not follow from its source: {difference}"),
+                );
+            }
+        }
+    }
+
+    fn check_pickles(&self, subject: &Subject<'_>, findings: &mut Findings) {
+        let path = feature_path(self.uri());
+        for (line, lineage) in &self.pickles {
+            if let Some((code, predicate)) = pickle::check(lineage) {
+                let key =
+                    scenario_key(&path, lineage.rule.map(|rule| &*rule.name), &lineage.scenario.name, lineage.example);
+                findings.push(Finding::on_key(code, self.shard, *line, &key, predicate));
+            }
+        }
+        let compiled: HashSet<_> = self.pickles.iter().filter_map(|(_, it)| it.pickle.ast_node_ids.last()).collect();
+        let code = if subject.sets_uri_apart(self.uri()) { Code::ExtensionFailure } else { Code::MissingScenario };
+        for missing in self.shard.documents().expected(self.index).filter(|it| !compiled.contains(it.ast_node_id())) {
+            let key =
+                scenario_key(&path, missing.rule.map(|rule| &*rule.name), &missing.scenario.name, missing.example);
+            findings.push(Finding::on_key(code, self.shard, self.line(), &key, "is in its feature, but has no pickle"));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use std::fmt;
+
+use serde::Serialize;
+
+/// Whether a report can be trusted, and whether its results match its claim. It is not a grade:
+/// a provider that declares nothing and passes the mandatory scenarios has `passed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The provider did all that it claims.
+    Passed,
+    /// It did, apart from defects that it acknowledges and the results show.
+    KnownDeviations,
+    /// It did not do what it claims.
+    Failed,
+    /// The report cannot be trusted.
+    Invalid,
+}
+
+impl Verdict {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Verdict::Passed => "passed",
+            Verdict::KnownDeviations => "known-deviations",
+            Verdict::Failed => "failed",
+            Verdict::Invalid => "invalid",
+        }
+    }
+
+    /// Whether it is `passed` or `known-deviations`.
+    pub fn is_success(self) -> bool {
+        matches!(self, Verdict::Passed | Verdict::KnownDeviations)
+    }
+}
+
+/// Whether every question of a suite is shown to have been asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Completeness {
+    /// The features are the suite's, and each of their scenarios and rows has a result.
+    Proven,
+    /// There is no suite to compare with, a source could not be checked, or something is missing.
+    #[default]
+    Unproven,
+}
+
+impl Completeness {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Completeness::Proven => "proven",
+            Completeness::Unproven => "unproven",
+        }
+    }
+}
+
+/// What a report's features were compared with. It displays as a phrase to put beside a verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SuiteCheck {
+    /// The [name](crate::Release::name) of the official release, if it was one.
+    pub release: Option<&'static str>,
+    /// Whether the report is shown to be complete.
+    pub completeness: Completeness,
+}
+
+impl fmt::Display for SuiteCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "completeness {}", self.completeness)?;
+        match (self.release, self.completeness) {
+            (Some(release), _) => write!(f, " against official suite {release}"),
+            (None, Completeness::Proven) => f.write_str(" against the given suite"),
+            (None, Completeness::Unproven) => Ok(()),
+        }
+    }
+}
