@@ -1,0 +1,1 @@
+//! Captured traffic and test logs, joined to a Cucumber run.

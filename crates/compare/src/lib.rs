@@ -1,0 +1,1 @@
+//! The conformance matrix of many verified reports, and the difference of two Cucumber runs.

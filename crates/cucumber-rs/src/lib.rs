@@ -1,0 +1,1 @@
+//! Makes the cucumber crate emit Cucumber Messages.
