@@ -1,0 +1,1 @@
+//! Wording that every format shares.
