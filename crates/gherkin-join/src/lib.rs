@@ -1,12 +1,47 @@
 //! Joins a pickle to what its author wrote: feature, rule, backgrounds, scenario and outline row.
 //!
-//! Put a stream's documents into [`Documents`], and ask it for a pickle's [`Lineage`].
+//! Put a stream's documents into [`Documents`], and ask it for a pickle's [`Lineage`]. With the
+//! `parser` feature, `compile_feature` makes the document and pickles from feature text.
+//!
+//! ```
+//! use cukeproof_gherkin_join::{Documents, IdGenerator, compile_pickles};
+//! use cukeproof_messages::{Message, Reader};
+//!
+//! let stream = std::fs::File::open("../../fixtures/reports/failing.ndjson")?;
+//! let mut documents = Documents::new();
+//! for entry in Reader::new(stream) {
+//!     if let Message::GherkinDocument(document) = entry?.message {
+//!         documents.add(document);
+//!     }
+//! }
+//!
+//! let pickles = compile_pickles(&documents.as_slice()[0], &mut IdGenerator::new())?;
+//! let row = pickles.iter().find_map(|pickle| documents.lineage(pickle)?.example).expect("an outline");
+//! assert_eq!(row.cells().next(), Some(("key", "dark-mode")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![deny(missing_docs)]
 
 mod documents;
+mod error;
 mod expected;
+mod ids;
 mod lineage;
+#[cfg(feature = "parser")]
+mod parse;
+mod pickles;
+mod placeholders;
+#[cfg(feature = "parser")]
+mod tag_expression;
 
 pub use documents::Documents;
+pub use error::{CompileError, CompileErrorKind};
 pub use expected::Expected;
+pub use ids::IdGenerator;
 pub use lineage::{ExampleRow, Lineage, TagOrigin, WrittenStep};
+#[cfg(feature = "parser")]
+pub use parse::{Compiled, compile_feature, parse_feature, read_feature};
+pub use pickles::compile_pickles;
+pub use placeholders::Segment;
+#[cfg(feature = "parser")]
+pub use tag_expression::{TagExpression, TagExpressionError};

@@ -142,8 +142,8 @@ impl<'a> Chain<'a> {
         let parsed = match parse_feature(uri, &source.data, &mut IdGenerator::new()) {
             Ok(parsed) => parsed,
             Err(error) => {
-                let line = error.location().map(|location| format!(" at line {}", location.line)).unwrap_or_default();
-                return found(Code::SourceUnchecked, format!("{uri} could not be read{line}: {error}"));
+                let line = error.location.line;
+                return found(Code::SourceUnchecked, format!("{uri} could not be read at line {line}: {error}"));
             }
         };
         match document::compare(&parsed, self.document(), is_canonical) {
