@@ -21,16 +21,21 @@
 //! # Ok::<(), cukeproof_messages::ReadError>(())
 //! ```
 //!
+//! A [`Recorder`] writes a valid stream for any test runner, and a [`Merger`] makes one stream of several.
 //! Each message type has public fields and a `new` that takes the ones which the protocol requires.
 #![deny(missing_docs)]
 
 mod id;
+mod merge;
 mod model;
 mod read;
+mod record;
 
 pub use id::Id;
+pub use merge::{MergeError, MergeLog, Merger};
 pub use model::*;
 pub use read::{Entry, MAX_LINE_BYTES, Problem, ProblemKind, ReadError, ReadLog, Reader};
+pub use record::{Evidence, OpenAttempt, PlannedCase, Recorder, Slot, StepOutcome};
 
 /// The version of the protocol that these types follow.
 pub const PROTOCOL_VERSION: &str = "35.0.0";

@@ -251,6 +251,13 @@ enumeration! {
     }
 }
 
+impl StepStatus {
+    /// Whether a run may succeed with a step of this status.
+    pub(crate) fn allows_success(self) -> bool {
+        matches!(self, StepStatus::Passed | StepStatus::Skipped)
+    }
+}
+
 object! {
     /// Something thrown.
     Exception {

@@ -102,6 +102,20 @@ impl Message {
         Self::TYPE_NAMES[self.type_index()]
     }
 
+    /// Turns the backslashes of a Windows path in the message's feature uri into forward slashes.
+    pub(crate) fn use_forward_slashes(&mut self) {
+        let uri = match self {
+            Message::Source(source) => Some(&mut source.uri),
+            Message::GherkinDocument(document) => document.uri.as_mut(),
+            Message::Pickle(pickle) => Some(&mut pickle.uri),
+            Message::ParseError(error) => error.source.uri.as_mut(),
+            _ => None,
+        };
+        if let Some(uri) = uri {
+            *uri = uri.replace('\\', "/");
+        }
+    }
+
     /// Writes the message as one line of a stream, with its line feed.
     ///
     /// # Errors

@@ -69,3 +69,12 @@ object! {
         }
     }
 }
+
+impl Meta {
+    /// Describes a Rust program on this machine.
+    pub(crate) fn here(implementation: Product) -> Self {
+        let named = |name: &str| Product::new(name.to_owned());
+        let (os, cpu) = (named(std::env::consts::OS), named(std::env::consts::ARCH));
+        Meta::new(crate::PROTOCOL_VERSION.to_owned(), implementation, named("rust"), os, cpu)
+    }
+}

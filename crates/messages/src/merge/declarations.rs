@@ -1,0 +1,110 @@
+//! Features and glue code, each written once however many inputs hold it.
+
+use std::collections::HashMap;
+
+use super::ids::{Counter, Renames, Scope, ids_in};
+use super::survey::Segment;
+use crate::{GherkinDocument, Id, Message, Pickle, SourceReference};
+
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub messages: Vec<Message>,
+    /// Reqnroll marks rows from a data file so, which protocol 32 forbids.
+    pub has_rows_at_line_zero: bool,
+    /// The new ids of each message, by its text without ids and how many such came before it in its segment.
+    known: HashMap<(String, usize), Vec<Id>>,
+}
+
+impl Declarations {
+    pub fn take_from(&mut self, segment: &mut Segment, counter: &mut Counter) {
+        let mut declared = std::mem::take(&mut segment.declared);
+        // A pickle needs its document's new ids, wherever that stands.
+        declared.sort_by_key(|message| matches!(message, Message::Pickle(_)));
+        let mut twins = HashMap::new();
+        for mut message in declared {
+            match &mut message {
+                Message::GherkinDocument(document) => self.has_rows_at_line_zero |= has_rows_at_line_zero(document),
+                Message::Pickle(pickle) => rename_nodes(pickle, &mut segment.renames, counter),
+                Message::Hook(hook) => drop_stub_location(&mut hook.source_reference),
+                Message::StepDefinition(definition) => drop_stub_location(&mut definition.source_reference),
+                Message::ParseError(error) => drop_stub_location(&mut error.source),
+                _ => {}
+            }
+            let old_ids: Vec<_> = own_ids(&mut message).into_iter().map(|(to, id)| (to, std::mem::take(id))).collect();
+            let text = text_of(&message);
+            // Two hooks with no name or place look alike, but only their ids say whether they are one.
+            let twin = match (&message, old_ids.first()) {
+                (Message::Hook(_) | Message::StepDefinition(_) | Message::Pickle(_), Some((_, id))) => {
+                    let seen: &mut HashMap<Id, usize> = twins.entry(text.clone()).or_default();
+                    let next = seen.len();
+                    *seen.entry(id.clone()).or_insert(next)
+                }
+                _ => 0,
+            };
+            let mut is_new = false;
+            let new_ids = self.known.entry((text, twin)).or_insert_with(|| {
+                is_new = true;
+                old_ids.iter().map(|_| counter.next()).collect()
+            });
+            for ((scopes, old), new) in old_ids.into_iter().zip(new_ids.iter()) {
+                scopes.into_iter().for_each(|scope| segment.renames.alias(scope, &old, new));
+            }
+            if is_new {
+                own_ids(&mut message).into_iter().zip(new_ids).for_each(|((_, id), new)| *id = new.clone());
+                self.messages.push(message);
+            }
+        }
+    }
+}
+
+fn text_of(message: &Message) -> String {
+    match message {
+        Message::Source(source) => format!("{:?} {:?}", source.uri, source.data.replace("\r\n", "\n")),
+        _ => serde_json::to_string(message).unwrap_or_default(),
+    }
+}
+
+/// The ids that a message declares, each with the scopes that it may be looked up in.
+fn own_ids(message: &mut Message) -> Vec<(Vec<Scope>, &mut Id)> {
+    match message {
+        Message::GherkinDocument(document) => {
+            let scopes = vec![Scope::NodesOf(document.uri.clone().unwrap_or_default()), Scope::Nodes];
+            ids_in(document).into_iter().map(|id| (scopes.clone(), id)).collect()
+        }
+        Message::Pickle(pickle) => {
+            let steps = pickle.steps.iter_mut().map(|step| (vec![Scope::PickleSteps], &mut step.id));
+            [(vec![Scope::Pickles], &mut pickle.id)].into_iter().chain(steps).collect()
+        }
+        Message::Hook(hook) => vec![(vec![Scope::Hooks], &mut hook.id)],
+        Message::StepDefinition(definition) => vec![(vec![Scope::StepDefinitions], &mut definition.id)],
+        Message::ParameterType(parameter_type) => vec![(Vec::new(), &mut parameter_type.id)],
+        _ => Vec::new(),
+    }
+}
+
+fn rename_nodes(pickle: &mut Pickle, renames: &mut Renames, counter: &mut Counter) {
+    let in_steps = pickle.steps.iter_mut().flat_map(|step| &mut step.ast_node_ids);
+    let in_tags = pickle.tags.iter_mut().map(|tag| &mut tag.ast_node_id).filter(|id| !id.is_empty());
+    for id in pickle.ast_node_ids.iter_mut().chain(in_steps).chain(in_tags) {
+        match renames.get(Scope::NodesOf(pickle.uri.clone()), id) {
+            Some(new) => *id = new.clone(),
+            None => renames.rename(Scope::Nodes, id, counter),
+        }
+    }
+}
+
+fn drop_stub_location(reference: &mut SourceReference) {
+    reference.location.take_if(|location| location.line == 0);
+    if let Some(location) = &mut reference.location {
+        location.column.take_if(|column| *column == 0);
+    }
+}
+
+fn has_rows_at_line_zero(document: &GherkinDocument) -> bool {
+    let children = document.feature.iter().flat_map(|feature| &feature.children);
+    let scenarios = children.flat_map(|child| {
+        let in_rule = child.rule.iter().flat_map(|rule| &rule.children).flat_map(|child| &child.scenario);
+        child.scenario.iter().chain(in_rule)
+    });
+    scenarios.flat_map(|it| &it.examples).flat_map(|block| &block.table_body).any(|row| row.location.line == 0)
+}
