@@ -1,4 +1,5 @@
 use cukeproof_rollup::{CapabilityState, Counts, Outcome, Status};
+use cukeproof_verify::Verdict;
 use maud::{Markup, html};
 
 use super::grouped;
@@ -87,6 +88,17 @@ impl From<CapabilityState> for Look {
             CapabilityState::NotDeclared => Look::new(Tone::Muted, "–", "not declared"),
             CapabilityState::NotApplicable => Look::new(Tone::Muted, "∅", "not applicable"),
             _ => Look::new(Tone::Odd, "?", "unexamined"),
+        }
+    }
+}
+
+impl From<Verdict> for Look {
+    fn from(verdict: Verdict) -> Look {
+        match verdict {
+            Verdict::Passed => Status::Passed.into(),
+            Verdict::KnownDeviations => Look::new(Tone::Warn, "△", "known deviations"),
+            Verdict::Failed => Status::Failed.into(),
+            _ => Look::new(Tone::Odd, "⊘", "invalid"),
         }
     }
 }
