@@ -1,0 +1,85 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use crate::lines::{self, Fault, Fields};
+use crate::log::LogLine;
+use crate::record::Record;
+use crate::{CaptureError, Redaction, Warning};
+
+/// The traffic and test logs that have been read so far. A bad line is skipped with a warning.
+#[derive(Debug)]
+pub struct Captures {
+    redaction: Redaction,
+    pub(crate) records: Vec<Record>,
+    pub(crate) lines: Vec<LogLine>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Captures {
+    /// Nothing yet. Secrets are redacted as traffic is read, so that nothing later can show them.
+    pub fn new(redaction: Redaction) -> Self {
+        Captures { redaction, records: Vec::new(), lines: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Reads a file of requests and responses.
+    ///
+    /// # Errors
+    /// When it cannot be read.
+    pub fn open_traffic(&mut self, path: impl AsRef<Path>) -> Result<(), CaptureError> {
+        self.read_traffic(&path, File::open(&path).map_err(CaptureError::io(path.as_ref()))?)
+    }
+
+    /// Reads a test log.
+    ///
+    /// # Errors
+    /// When it cannot be read.
+    pub fn open_tests(&mut self, path: impl AsRef<Path>) -> Result<(), CaptureError> {
+        self.read_tests(&path, File::open(&path).map_err(CaptureError::io(path.as_ref()))?)
+    }
+
+    /// Reads requests and responses from anywhere. Warnings call them `name`.
+    ///
+    /// # Errors
+    /// When `input` fails.
+    pub fn read_traffic(&mut self, name: impl AsRef<Path>, input: impl Read) -> Result<(), CaptureError> {
+        let records = read(name.as_ref(), input, &mut self.warnings, |fields| Record::parse(fields, &self.redaction))?;
+        self.records.extend(records);
+        Ok(())
+    }
+
+    /// Reads a test log from anywhere. Warnings call it `name`.
+    ///
+    /// # Errors
+    /// When `input` fails.
+    pub fn read_tests(&mut self, name: impl AsRef<Path>, input: impl Read) -> Result<(), CaptureError> {
+        let name = name.as_ref();
+        self.lines.extend(read(name, input, &mut self.warnings, |fields| LogLine::parse(fields, name))?);
+        Ok(())
+    }
+}
+
+fn read<T>(
+    name: &Path,
+    input: impl Read,
+    warnings: &mut Vec<Warning>,
+    parse: impl Fn(&Fields) -> Result<Option<T>, Fault>,
+) -> Result<Vec<T>, CaptureError> {
+    let mut parsed = Vec::new();
+    let mut faults: IndexMap<Fault, (u64, u64)> = IndexMap::new();
+    for line in lines::numbered(input) {
+        let (number, text) = line.map_err(CaptureError::io(name))?;
+        match Fields::parse(&text).and_then(|fields| parse(&fields)) {
+            Ok(item) => parsed.extend(item),
+            Err(fault) => faults.entry(fault).or_insert((number, 0)).1 += 1,
+        }
+    }
+    warnings.extend(faults.into_iter().map(|(fault, (line, count))| Warning {
+        message: format!("this line is skipped, because {fault}"),
+        place: Some((name.display().to_string(), line)),
+        count,
+    }));
+    Ok(parsed)
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+use std::{fmt, io};
+
+/// Why captures could not be found or read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CaptureError {
+    /// A file or folder could not be read.
+    #[error("cannot read {}: {source}", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// A folder or pattern leads to no file.
+    #[error("no capture file (*.ndjson, *.jsonl) is found at {}", path.display())]
+    NothingFound {
+        /// The folder or pattern.
+        path: PathBuf,
+    },
+}
+
+impl CaptureError {
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        move |source| CaptureError::Io { path: path.into(), source }
+    }
+}
+
+/// Something that was left out or could not be joined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is wrong.
+    pub message: String,
+    /// The file and line of its first instance, if it has one.
+    pub place: Option<(String, u64)>,
+    /// How often it occurs.
+    pub count: u64,
+}
+
+impl Warning {
+    /// One warning that stands for all the `instances`, in the words of the first.
+    pub(crate) fn folding<T>(instances: &[T], message: impl FnOnce(&T) -> String) -> Option<Warning> {
+        Some(Warning { message: message(instances.first()?), place: None, count: instances.len() as u64 })
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((path, line)) = &self.place {
+            write!(f, "{path}:{line}: ")?;
+        }
+        f.write_str(&self.message)?;
+        if self.count > 1 {
+            write!(f, " (and {} more like it)", self.count - 1)?;
+        }
+        Ok(())
+    }
+}

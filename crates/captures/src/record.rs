@@ -1,0 +1,101 @@
+//! One line of an interaction capture.
+
+use cukeproof_rollup::Status;
+
+use crate::lines::{Fault, Fields, Time};
+use crate::{Assertion, Bar, Call, CallKind, Participant, Payload, Phase, Redaction};
+
+const TRACE_FIELDS: [&str; 4] = ["traceId", "activityTraceId", "activitySpanId", "capturedBy"];
+
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub test_id: String,
+    pub test_name: Option<String>,
+    pub at: Option<Time>,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub(crate) enum Content {
+    /// A request or a response, and the id that pairs it with the other.
+    Half(Option<String>, Box<Call>),
+    Bar(Bar),
+    Assertion(Assertion),
+    Note(String),
+}
+
+impl Record {
+    /// None for a line that is sound and is not to be drawn.
+    pub fn parse(fields: &Fields, redaction: &Redaction) -> Result<Option<Record>, Fault> {
+        let test_id = fields.required("testId")?;
+        let at = fields.timestamp()?;
+        let call = call(fields, at, redaction)?;
+        let text = fields.text("text")?;
+        let content = match fields.word("kind")?.as_str() {
+            _ if fields.get("trackingIgnore")? == Some(true) => None,
+            "step" => {
+                let keyword = fields.text("keyword")?.map(|keyword| format!("{} ", keyword.trim()));
+                let label = keyword.unwrap_or_default() + text.as_deref().unwrap_or("(step)");
+                Some(Content::Bar(Bar { label, status: None, phase: call.phase, is_hook: false }))
+            }
+            "assertion" => Some(Content::Assertion(Assertion {
+                text: text.unwrap_or_else(|| "(assertion)".to_owned()),
+                status: if fields.get("passed")? == Some(false) { Status::Failed } else { Status::Passed },
+                message: fields.text("message")?,
+                stack_trace: None,
+                at,
+                step: None,
+            })),
+            "marker" if fields.get("markerEnd")? == Some(true) => None,
+            "marker" => text.or(fields.text("plantUml")?).map(|text| Content::Note(redaction.text(&text))),
+            _ => Some(Content::Half(fields.text("requestResponseId")?, Box::new(call))),
+        };
+        let test_name = fields.text("testName")?;
+        Ok(content.map(|content| Record { test_id, test_name, at, content }))
+    }
+}
+
+fn call(fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Call, Fault> {
+    let is_response = fields.required("type")?.trim().eq_ignore_ascii_case("response");
+    let kind = match (fields.word("kind")?.as_str(), fields.word("metaType")?.as_str()) {
+        ("ui", _) => CallKind::Action,
+        (_, "event") => CallKind::Event,
+        _ => CallKind::Exchange,
+    };
+    let user = (kind == CallKind::Action).then(|| "User".to_owned());
+    let payload = payload(fields, redaction)?;
+    let (request, response) = if is_response { (None, Some(payload)) } else { (Some(payload), None) };
+    Ok(Call {
+        kind,
+        uri: redaction.text(&fields.required("uri")?),
+        caller: Participant {
+            name: fields.required("callerName")?,
+            category: fields.text("callerDependencyCategory")?.or(user),
+        },
+        service: Participant { name: fields.required("serviceName")?, category: fields.text("dependencyCategory")? },
+        method: redaction.text(fields.text("method")?.as_deref().unwrap_or("CALL")),
+        request,
+        response,
+        status: fields.literal("statusCode").filter(|_| is_response),
+        started: at,
+        duration: fields.duration()?,
+        phase: match fields.word("phase")?.as_str() {
+            "setup" => Some(Phase::Setup),
+            "action" => Some(Phase::Action),
+            _ => None,
+        },
+        trace: TRACE_FIELDS.into_iter().filter_map(|name| Some((name, fields.literal(name)?))).collect(),
+    })
+}
+
+fn payload(fields: &Fields, redaction: &Redaction) -> Result<Payload, Fault> {
+    let header = |header: Fields| {
+        let name = header.literal("key").unwrap_or_default();
+        let value = redaction.value(&name, &header.literal("value").unwrap_or_default());
+        (name, value)
+    };
+    Ok(Payload {
+        headers: fields.get::<Vec<Fields>>("headers")?.into_iter().flatten().map(header).collect(),
+        body: fields.literal("content").filter(|body| !body.is_empty()).map(|body| redaction.text(&body)),
+    })
+}

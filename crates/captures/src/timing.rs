@@ -1,0 +1,63 @@
+//! When steps ran, and so what belongs to each.
+
+use std::time::Duration;
+
+use cukeproof_rollup::messages::PickleStepType;
+use cukeproof_rollup::{Attempt, Status, StepKind};
+
+use crate::lines::Time;
+use crate::{Bar, Phase};
+
+const TICK: Duration = Duration::from_nanos(100);
+
+/// A top-level step or hook, as far as evidence needs to know it.
+pub(crate) struct Slot<'a> {
+    pub step: usize,
+    pub started: Option<Time>,
+    pub bar: Option<Bar>,
+    /// A Gherkin step's text, by which a log may call it bypassed.
+    pub text: Option<&'a str>,
+    pub is_hook: bool,
+}
+
+/// An attempt's steps with times that never go backwards.
+///
+/// playwright-bdd dates a step that was never reached from the start of its test. Such a step moves to
+/// just after the end of the one before, so that the traffic of a step that failed stays under that step.
+pub(crate) fn slots(attempt: Attempt<'_>) -> Vec<Slot<'_>> {
+    let (mut last_start, mut last_finish, mut phase) = (Time::ZERO, Time::ZERO, None);
+    let mut slots = Vec::new();
+    for (index, step) in attempt.steps().enumerate() {
+        let earliest = if step.status() == Status::Skipped { last_finish } else { last_start };
+        let started = step.started().map(|time| time.since_epoch());
+        let started = started.map(|time| if time < earliest { last_finish.saturating_add(TICK) } else { time });
+        if let Some(started) = started {
+            last_start = started;
+            last_finish = step.finished().map_or(started, |time| time.since_epoch().max(started));
+        }
+        let written = if let StepKind::Gherkin(written) = step.kind() { Some(written) } else { None };
+        phase = match written.and_then(|written| written.step_type) {
+            Some(PickleStepType::Context) => Some(Phase::Setup),
+            Some(PickleStepType::Action | PickleStepType::Outcome) => Some(Phase::Action),
+            _ => phase.filter(|_| written.is_some()),
+        };
+        let is_hook = matches!(step.kind(), StepKind::Hook(_));
+        let bar = Some(Bar { label: step.label(), status: Some(step.status()), phase, is_hook });
+        slots.push(Slot { step: index, started, bar, text: written.map(|written| written.text.as_str()), is_hook });
+    }
+    slots
+}
+
+/// Gives each item to the last attempt that had started by its time. One with no time goes to the last of all.
+pub(crate) fn share_out<T>(
+    items: impl IntoIterator<Item = T>,
+    starts: &[Option<Time>],
+    time_of: impl Fn(&T) -> Option<Time>,
+) -> Vec<Vec<T>> {
+    let mut shares: Vec<Vec<T>> = starts.iter().map(|_| Vec::new()).collect();
+    for item in items {
+        let at = time_of(&item).unwrap_or(Time::MAX);
+        shares[starts.iter().rposition(|start| *start <= Some(at)).unwrap_or(0)].push(item);
+    }
+    shares
+}
