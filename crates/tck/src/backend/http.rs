@@ -1,0 +1,50 @@
+use std::time::Instant;
+
+use ureq::http::Uri;
+
+use super::control_api::{ControlApi, DEFAULT_CONFIGURATION};
+use super::{Backend, Control, Endpoint, Setup};
+use crate::BoxError;
+
+/// A backend that is already up, driven through the HTTP control API. The factory is given an [`Endpoint`].
+///
+/// The backend must have been seeded with the suite's flags.
+#[derive(Clone, Debug)]
+pub struct HttpBackend {
+    control_url: String,
+    configuration: String,
+}
+
+impl HttpBackend {
+    /// The backend whose control API is at this `http://` URL.
+    pub fn new(control_url: impl Into<String>) -> Self {
+        Self { control_url: control_url.into(), configuration: DEFAULT_CONFIGURATION.to_owned() }
+    }
+
+    /// The configuration to ask `/start` for, in place of `default`.
+    #[must_use]
+    pub fn configuration(mut self, name: impl Into<String>) -> Self {
+        self.configuration = name.into();
+        self
+    }
+
+    fn uri(&self) -> Option<Uri> {
+        self.control_url.parse().ok().filter(|uri: &Uri| uri.scheme_str() == Some("http") && uri.query().is_none())
+    }
+}
+
+impl Backend for HttpBackend {
+    type Endpoint = Endpoint;
+
+    fn open(&self, setup: &Setup) -> Result<(Endpoint, Box<dyn Control>), BoxError> {
+        let host = self.uri().and_then(|uri| uri.host().map(str::to_owned));
+        let host = host.ok_or_else(|| format!("{:?} is not a URL such as http://localhost:8080", self.control_url))?;
+        let control = ControlApi::connect(&self.control_url, &self.configuration, setup, Instant::now())?;
+        Ok((Endpoint { host, mapping: None }, Box::new(control)))
+    }
+
+    fn shared_name(&self) -> Option<String> {
+        // One host has many names, so only the port tells backends apart.
+        Some(format!("port-{}", self.uri()?.port_u16().unwrap_or(80)))
+    }
+}

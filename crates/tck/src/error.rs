@@ -1,0 +1,218 @@
+use std::path::PathBuf;
+use std::{io, iter};
+
+use cukeproof_envelope::WriteError;
+use cukeproof_gherkin_join::CompileError;
+use cukeproof_rollup::OpenError;
+
+use crate::capability::declarable;
+
+/// What an adopter's factory, step or backend may fail with. `?` makes one from any error or text.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a run could not take place, or left no report. A scenario that fails is not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The adoption contradicts itself or the rules of the suite.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The scenarios or flags cannot be used.
+    #[error(transparent)]
+    Suite(#[from] SuiteError),
+    /// The backend did not start.
+    #[error("the backend could not be opened: {message}")]
+    #[non_exhaustive]
+    Backend {
+        /// How it failed, panicked or overran.
+        message: String,
+    },
+    /// The file by which runs take turns on a backend could not be locked.
+    #[error("cannot lock {}", path.display())]
+    #[non_exhaustive]
+    Lock {
+        /// The file.
+        path: PathBuf,
+        /// The cause.
+        source: io::Error,
+    },
+    /// The system would not start a thread.
+    #[error("cannot start a thread")]
+    Thread(#[source] io::Error),
+    /// The results could not be recorded.
+    #[error("cannot record the run")]
+    Record(#[source] io::Error),
+    /// The report's folder could not be made.
+    #[error("cannot make the folder {}", path.display())]
+    #[non_exhaustive]
+    ReportFolder {
+        /// The folder.
+        path: PathBuf,
+        /// The cause.
+        source: io::Error,
+    },
+    /// The report could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    /// The report could not be read back to be verified.
+    #[error(transparent)]
+    Read(#[from] OpenError),
+}
+
+/// What is wrong with an adoption. It is found before any scenario runs.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// The name is blank.
+    #[error("the adoption needs a name, which its report is called after")]
+    NoName,
+    /// A tag that the official suite keeps for later use.
+    #[error("{tag} is reserved: no scenario carries it yet, so no provider may name it")]
+    Reserved {
+        /// The tag.
+        tag: String,
+    },
+    /// An official capability that `open-feature` gives no way to examine.
+    #[error("the Rust SDK cannot express {tag}: {lack}. Leave it out; its scenarios are skipped with that reason")]
+    Inexpressible {
+        /// The tag.
+        tag: String,
+        /// What the SDK lacks.
+        lack: &'static str,
+    },
+    /// A tag that is no capability.
+    #[error("{tag:?} is not a capability; they are {}", Vec::from_iter(declarable()).join(", "))]
+    UnknownCapability {
+        /// The tag.
+        tag: String,
+    },
+    /// A tag is both claimed and said not to apply.
+    #[error("{tag} is both declared and not applicable; choose one")]
+    DeclaredAndNotApplicable {
+        /// The tag.
+        tag: String,
+    },
+    /// A tag is said not to apply, with a blank reason.
+    #[error("{tag} is marked not applicable without a reason")]
+    NoReason {
+        /// The tag.
+        tag: String,
+    },
+    /// A deviation's summary is blank.
+    #[error("a known deviation needs a summary")]
+    NoSummary,
+    /// A deviation lists no scenario, and names no capability that is withheld.
+    #[error("the known deviation {summary:?} must list its scenarios, or name a capability that is withheld")]
+    NoScenarios {
+        /// The deviation's summary.
+        summary: String,
+    },
+    /// A step's Cucumber expression does not parse.
+    #[error("the step expression {expression:?} is not valid: {message}")]
+    StepExpression {
+        /// The expression.
+        expression: String,
+        /// What is wrong with it.
+        message: String,
+    },
+}
+
+/// What is wrong with the scenarios or flags. It is found before any scenario runs.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SuiteError {
+    /// A file or folder could not be read.
+    #[error("cannot read {}", path.display())]
+    Read {
+        /// The file or folder.
+        path: PathBuf,
+        /// The cause.
+        source: io::Error,
+    },
+    /// A folder holds no feature.
+    #[error("there is no *.feature file under {}", path.display())]
+    NoFeatures {
+        /// The folder.
+        path: PathBuf,
+    },
+    /// A feature does not parse.
+    #[error("{uri}:{}", source.location.line)]
+    Feature {
+        /// Its path in the suite.
+        uri: String,
+        /// The cause.
+        source: CompileError,
+    },
+    /// A file of flags does not parse.
+    #[error("{} is not a set of flag definitions", path.display())]
+    Flags {
+        /// The file.
+        path: PathBuf,
+        /// The cause, with its line.
+        source: serde_json::Error,
+    },
+    /// A file defines a flag that the suite defines otherwise, or needs to be absent.
+    #[error("{} may not define {key}: the suite's scenarios depend on that flag as it is", path.display())]
+    FlagTaken {
+        /// The file.
+        path: PathBuf,
+        /// The flag's key.
+        key: String,
+    },
+    /// An extension's name would put it outside `extensions/`.
+    #[error("the extension {name:?} must be named by a path such as \"cache.feature\", which stays under extensions/")]
+    ExtensionName {
+        /// The name as it was given.
+        name: String,
+    },
+    /// Two different features have one path.
+    #[error("two features are called {uri}")]
+    Duplicate {
+        /// The path.
+        uri: String,
+    },
+    /// A scenario carries a reserved tag.
+    #[error("a scenario in {uri} carries the reserved tag {tag}")]
+    ReservedTag {
+        /// The feature's path.
+        uri: String,
+        /// The tag.
+        tag: String,
+    },
+    /// A canonical scenario carries a tag that this version does not know, so it cannot be gated.
+    #[error("a scenario in {uri} carries the unknown capability {tag}: the suite is older or newer than cukeproof-tck")]
+    UnknownTag {
+        /// The feature's path.
+        uri: String,
+        /// The tag.
+        tag: String,
+    },
+    /// A capability could be declared and never examined.
+    #[error("no scenario carries {tag}: the suite is incomplete, or older or newer than cukeproof-tck")]
+    UnusedCapability {
+        /// The tag.
+        tag: String,
+    },
+    /// The pin names no release that this version has checksums for.
+    #[error("{revision:?} is not an official release that cukeproof-tck knows; it knows {known}")]
+    UnknownRelease {
+        /// The pin.
+        revision: String,
+        /// The names of the known releases.
+        known: String,
+    },
+    /// The features are not those of the pinned release.
+    #[error("the adoption is pinned to the official release {release}, but {found}")]
+    WrongRelease {
+        /// The release's name.
+        release: &'static str,
+        /// What there is instead.
+        found: String,
+    },
+}
+
+/// An error and its causes on one line. Some errors repeat their cause, which is then left out.
+pub(crate) fn describe(error: &(dyn std::error::Error + 'static)) -> String {
+    let causes = iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string);
+    causes.fold(error.to_string(), |text, cause| if text.contains(&cause) { text } else { format!("{text}: {cause}") })
+}

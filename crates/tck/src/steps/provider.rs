@@ -1,0 +1,81 @@
+//! Steps that act on the provider and its backend.
+
+use std::time::Instant;
+
+use open_feature::Value;
+
+use super::{Definition, StepArgs, StepResult};
+use crate::evaluation::Request;
+use crate::limits::POLL_INTERVAL;
+use crate::value::{FlagType, show};
+use crate::{Limit, World};
+
+pub(super) fn definitions() -> Vec<Definition> {
+    let mut definitions = vec![
+        Definition::new("a stable provider", async |world, _| world.register().await).waiting(Limit::Ready),
+        Definition::new("a(n) {word}-flag with key {string} and a default value {string}", async |world, args| {
+            let flag_type: FlagType = args.text(0)?.parse()?;
+            let default = flag_type.parse(args.text(2)?)?;
+            world.request = Some(Request { key: args.text(1)?.to_owned(), flag_type, default });
+            Ok(())
+        }),
+        Definition::new("the flag was evaluated with details", async |world, _| world.evaluate().await.map(drop)),
+        Definition::new("the resolved value is remembered", async |world, _| {
+            let evaluation = world.evaluation()?;
+            // Were the default remembered, merely starting to work would count as a change.
+            let served = evaluation.served().ok_or_else(|| format!("there is no value to remember: {evaluation}"))?;
+            world.remembered = Some(served.clone());
+            Ok(())
+        }),
+        Definition::new("the flag was modified", async |world, _| {
+            Ok(world.stage.backend.call("change the flag", |control| control.change())?)
+        })
+        .waiting(Limit::Control),
+        Definition::new("the connection is lost", async |world, _| {
+            Ok(world.stage.backend.call("be disconnected", |control| control.disconnect())?)
+        })
+        .waiting(Limit::Control),
+        Definition::new("the connection is restored", async |world, _| {
+            Ok(world.stage.backend.call("be reconnected", |control| control.reconnect())?)
+        })
+        .waiting(Limit::Control),
+    ];
+    for ending in ["", " within {int}ms"] {
+        let awaited = [
+            Definition::new(format!("the flag should come to have the value {{string}}{ending}"), comes_to_value),
+            Definition::new(format!("the flag should come to have another value{ending}"), comes_to_differ),
+        ];
+        definitions.extend(awaited.map(|definition| definition.waiting(Limit::Event)));
+    }
+    definitions
+}
+
+async fn comes_to_value(world: &mut World, args: &StepArgs) -> StepResult {
+    let expected = world.request()?.flag_type.parse(args.text(0)?)?;
+    evaluate_until(world, args, &show(&expected), |served| *served == expected).await
+}
+
+async fn comes_to_differ(world: &mut World, args: &StepArgs) -> StepResult {
+    let before = world.remembered()?.clone();
+    evaluate_until(world, args, &format!("a value other than {}", show(&before)), |served| *served != before).await
+}
+
+async fn evaluate_until(
+    world: &mut World,
+    args: &StepArgs,
+    expected: &str,
+    fits: impl Fn(&Value) -> bool,
+) -> StepResult {
+    let limit = args.within().unwrap_or(world.stage.limits.get(Limit::Event));
+    let began = Instant::now();
+    loop {
+        let evaluation = world.evaluate().await?;
+        if evaluation.served().is_some_and(&fits) {
+            return Ok(());
+        }
+        if began.elapsed() >= limit {
+            return Err(format!("expected {expected} within {limit:?}, but {evaluation}").into());
+        }
+        tokio::time::sleep(POLL_INTERVAL).await;
+    }
+}

@@ -1,0 +1,151 @@
+//! The state of one scenario.
+
+use std::any::{Any, TypeId, type_name};
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use open_feature::provider::{FeatureProvider, NoOpProvider, ProviderStatus};
+use open_feature::{Client, EvaluationContext, EvaluationDetails, EvaluationResult, OpenFeature, Value};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::controller::Controller;
+use crate::evaluation::{Evaluation, Request};
+use crate::limits::{Limits, POLL_INTERVAL};
+use crate::provider::{AnyProvider, Factory, Lent};
+use crate::{BoxError, Limit};
+
+/// What all the scenarios of a run share.
+pub(crate) struct Stage {
+    /// The SDK domain under which each provider is registered.
+    pub(crate) domain: String,
+    pub(crate) factory: Factory,
+    pub(crate) backend: Controller,
+    pub(crate) limits: Limits,
+    /// The name in the metadata of the first provider that had one.
+    pub(crate) provider_name: OnceLock<String>,
+}
+
+/// What a step can reach: the provider under test, its client, and what earlier steps left. Each scenario has its own.
+pub struct World {
+    pub(crate) stage: Arc<Stage>,
+    api: OpenFeature,
+    registered: Option<(Arc<dyn AnyProvider>, Client)>,
+    context: EvaluationContext,
+    pub(crate) request: Option<Request>,
+    evaluation: Option<Evaluation>,
+    pub(crate) remembered: Option<Value>,
+    states: HashMap<TypeId, Box<dyn Any + Send>>,
+}
+
+const NO_PROVIDER: &str = "there is no provider yet: start with the step `a stable provider`";
+
+impl World {
+    /// The SDK's client for the provider under test. An error before the step `a stable provider`.
+    pub fn client(&self) -> Result<&Client, BoxError> {
+        Ok(&self.registered.as_ref().ok_or(NO_PROVIDER)?.1)
+    }
+
+    /// The provider under test, as the type that the factory returns. An error before the step `a stable provider`.
+    pub fn provider<P: FeatureProvider>(&self) -> Result<&P, BoxError> {
+        let provider: &dyn Any = self.any_provider()?;
+        provider.downcast_ref().ok_or_else(|| format!("the provider is not of type {}", type_name::<P>()).into())
+    }
+
+    /// The context that the suite's steps evaluate with.
+    pub fn context(&self) -> &EvaluationContext {
+        &self.context
+    }
+
+    /// That context, for a step to add to.
+    pub fn context_mut(&mut self) -> &mut EvaluationContext {
+        &mut self.context
+    }
+
+    /// What the SDK returned for the suite's latest evaluation. An error if there has been none.
+    pub fn last_result(&self) -> Result<&EvaluationResult<EvaluationDetails<Value>>, BoxError> {
+        Ok(&self.evaluation()?.result)
+    }
+
+    /// The adopter's own state for this scenario: one value of each type, which starts as its default.
+    pub fn state<T: Default + Send + 'static>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::<T>::default());
+        state.downcast_mut().expect("a state is stored under its own type")
+    }
+
+    pub(crate) fn new(stage: Arc<Stage>) -> Self {
+        Self {
+            stage,
+            api: OpenFeature::default(),
+            registered: None,
+            context: EvaluationContext::default(),
+            request: None,
+            evaluation: None,
+            remembered: None,
+            states: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn any_provider(&self) -> Result<&dyn AnyProvider, BoxError> {
+        Ok(&*self.registered.as_ref().ok_or(NO_PROVIDER)?.0)
+    }
+
+    /// Makes a new provider, registers it, and waits until it is ready.
+    pub(crate) async fn register(&mut self) -> Result<(), BoxError> {
+        let limit = self.stage.limits.get(Limit::Ready);
+        let deadline = Instant::now() + limit;
+        let made = timeout_at(deadline, (self.stage.factory)()).await;
+        let provider = made.map_err(|_| format!("the factory and `initialize` did not finish within {limit:?}"))??;
+        let name = &provider.metadata().name;
+        if !name.trim().is_empty() {
+            self.stage.provider_name.get_or_init(|| name.clone());
+        }
+        self.api.set_named_provider(&self.stage.domain, Lent(Arc::clone(&provider))).await;
+        self.registered = Some((Arc::clone(&provider), self.api.create_named_client(&self.stage.domain)));
+        loop {
+            match provider.status() {
+                ProviderStatus::Ready => return Ok(()),
+                ProviderStatus::Error => return Err("the provider's status is Error after initialising".into()),
+                status if Instant::now() >= deadline => {
+                    return Err(format!("the provider's status is still {status:?} after {limit:?}").into());
+                }
+                ProviderStatus::NotReady | ProviderStatus::STALE => sleep(POLL_INTERVAL).await,
+            }
+        }
+    }
+
+    pub(crate) async fn evaluate(&mut self) -> Result<&Evaluation, BoxError> {
+        let request = self.request()?.clone();
+        let evaluation = request.evaluate(self.client()?, &self.context).await;
+        Ok(self.evaluation.insert(evaluation))
+    }
+
+    pub(crate) fn request(&self) -> Result<&Request, BoxError> {
+        Ok(self.request.as_ref().ok_or("no step has named a flag yet")?)
+    }
+
+    pub(crate) fn remembered(&self) -> Result<&Value, BoxError> {
+        Ok(self.remembered.as_ref().ok_or("no step has remembered a value yet")?)
+    }
+
+    pub(crate) fn evaluation(&self) -> Result<&Evaluation, BoxError> {
+        Ok(self.evaluation.as_ref().ok_or("no step has evaluated a flag yet")?)
+    }
+
+    /// Replaces the provider and drops it, which is all the shutdown that this SDK has.
+    pub(crate) async fn tear_down(&mut self) -> Result<(), BoxError> {
+        self.states.clear();
+        self.api.set_named_provider(&self.stage.domain, NoOpProvider::default()).await;
+        self.registered = None;
+        Ok(())
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("context", &self.context)
+            .field("evaluation", &self.evaluation)
+            .finish_non_exhaustive()
+    }
+}
