@@ -1,1 +1,30 @@
-//! diagram
+//! An attempt's traffic as a sequence diagram in inline SVG, with each call's payloads beside it.
+
+mod calls;
+mod json;
+mod layout;
+mod svg;
+
+use cukeproof_captures::Sequence;
+use maud::{Markup, html};
+
+use crate::html::count;
+use layout::Layout;
+
+pub(crate) const STYLE: &str = include_str!("diagram.css");
+
+/// No one reads a longer diagram, and a browser labours to draw it.
+pub(crate) const MOST_ROWS: usize = 2000;
+
+/// `id` starts the ids of its calls, and must be unique in the page.
+pub(crate) fn traffic(sequence: &Sequence, id: &str) -> Markup {
+    let (drawn, left_out) = sequence.events.split_at(sequence.events.len().min(MOST_ROWS));
+    let layout = Layout::new(sequence, drawn);
+    html! {
+        div.traffic lang="en" {
+            div.scroll { (svg::draw(sequence, drawn, &layout, id)) }
+            div.calls { (calls::list(sequence, drawn, id)) }
+        }
+        @if !left_out.is_empty() { p.soft { "The diagram leaves out its last " (count(left_out.len(), "row")) "." } }
+    }
+}

@@ -1,1 +1,43 @@
-//! report
+//! A run as living documentation: `index.html` to find what went wrong, and `specifications.html` to read.
+//!
+//! A [`Reporter`] reads the inputs once and writes a folder that opens from disk.
+//!
+//! ```
+//! use cukeproof_render::report::Reporter;
+//! use cukeproof_rollup::{Input, Outcome};
+//!
+//! # std::env::set_current_dir("../../fixtures/traffic")?;
+//! # let folder = tempfile::tempdir()?;
+//! let written = Reporter::new()
+//!     .captures(["run/traffic.ndjson"])
+//!     .tests(["run/tests.ndjson"])
+//!     .write(&Input::find(["run/messages.ndjson"])?, folder.path())?;
+//!
+//! assert_eq!((written.outcome, written.counts.flaky), (Outcome::Failed, 1));
+//! assert!(std::fs::read_to_string(written.index)?.contains("POST /loans"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod attachments;
+mod attempt;
+mod book;
+mod case;
+mod cause;
+mod error;
+mod logged;
+mod material;
+mod media;
+mod paging;
+mod publish;
+mod reporter;
+mod step;
+mod tags;
+mod view;
+
+pub(crate) use case::scenario_link;
+#[doc(no_inline)]
+pub use cukeproof_captures::Redaction;
+pub use error::ReportError;
+pub use publish::Written;
+pub use reporter::Reporter;
+pub(crate) use reporter::write_verified;

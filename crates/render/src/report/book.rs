@@ -1,0 +1,238 @@
+//! The features as their authors wrote them, with each result in its place.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use cukeproof_captures::Joined;
+use cukeproof_gherkin_join::Expected;
+use cukeproof_messages::{self as messages, Step, Tag};
+use cukeproof_rollup::{Counts, Run, feature_path, scenario_key};
+use indexmap::IndexMap;
+
+use super::case::{Case, Subject, anchor};
+use super::logged;
+use super::tags::Meaning;
+
+pub(super) struct Book<'a> {
+    pub features: Vec<Node<'a>>,
+    /// Every case, in the order that the pages list them.
+    pub cases: Vec<Case<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// All the files whose features have one name.
+    #[default]
+    Feature,
+    File,
+    Background,
+    Rule,
+    Scenario,
+    Outline,
+    Examples,
+}
+
+#[derive(Default)]
+pub(super) struct Node<'a> {
+    pub kind: Kind,
+    pub keyword: &'a str,
+    pub name: &'a str,
+    pub description: &'a str,
+    /// The tags that are written on it.
+    pub tags: Vec<&'a str>,
+    pub steps: &'a [Step],
+    pub columns: Vec<&'a str>,
+    pub path: String,
+    pub language: Option<&'a str>,
+    /// A feature's id in the pages.
+    pub anchor: String,
+    pub children: Vec<Node<'a>>,
+    /// Its own cases, until the book takes them.
+    pub own: Vec<Case<'a>>,
+    /// The places in the book of all the cases under it.
+    pub cases: Range<usize>,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(kind: Kind, keyword: &'a str, name: &'a str, description: &'a str, tags: &'a [Tag]) -> Self {
+        let tags = tags.iter().map(|tag| tag.name.as_str()).collect();
+        Node { kind, keyword, name, description, tags, ..Node::default() }
+    }
+
+    pub fn is_happy_path(&self) -> bool {
+        let is_tagged = |node: &Node<'_>| node.tags.iter().any(|tag| Meaning::of(tag) == Meaning::HappyPath);
+        matches!(self.kind, Kind::Scenario | Kind::Outline) && (is_tagged(self) || self.children.iter().any(is_tagged))
+    }
+
+    /// Puts happy paths first among their neighbours, and moves the cases into `book`.
+    fn settle(&mut self, book: &mut Vec<Case<'a>>) {
+        self.children.sort_by_key(|it| (it.kind != Kind::Background, it.kind == Kind::Rule, !it.is_happy_path()));
+        let first = book.len();
+        book.append(&mut self.own);
+        self.children.iter_mut().for_each(|child| child.settle(book));
+        self.cases = first..book.len();
+    }
+}
+
+impl<'a> Book<'a> {
+    pub fn new(run: &'a Run, joined: &'a Joined) -> Self {
+        let mut by_name: IndexMap<(&str, String), Node<'a>> = IndexMap::new();
+        for file in files(run, joined) {
+            let path_if_nameless = if file.name.is_empty() { file.path.clone() } else { String::new() };
+            let feature = by_name.entry((file.name, path_if_nameless.clone())).or_insert_with(|| Node {
+                path: path_if_nameless,
+                language: file.language,
+                ..Node::new(Kind::Feature, file.keyword, file.name, "", &[])
+            });
+            feature.children.push(file);
+        }
+        let mut features: Vec<_> = by_name.into_values().chain(logged::features(joined.tests())).collect();
+        let mut cases = Vec::new();
+        for feature in &mut features {
+            feature.anchor = anchor('f', &format!("{}{}", feature.name, feature.path));
+            feature.settle(&mut cases);
+        }
+
+        // A case that ran has the first claim to its key's anchor.
+        let (absent, listed): (Vec<_>, Vec<_>) = cases.iter_mut().partition(|case| case.tested.is_none());
+        let anchors = listed.into_iter().chain(absent).map(|case| &mut case.anchor);
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        for anchor in anchors.chain(features.iter_mut().map(|feature| &mut feature.anchor)) {
+            let count = uses.entry(anchor.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                *anchor = format!("{anchor}-{count}");
+            }
+        }
+        Book { features, cases }
+    }
+
+    pub fn counts(&self, cases: Range<usize>) -> Counts {
+        self.cases[cases].iter().filter_map(|case| case.tested).collect()
+    }
+
+    /// The name of the feature that holds the case at this place.
+    pub fn feature_of(&self, case: usize) -> &str {
+        self.features.get(self.features.partition_point(|feature| feature.cases.end <= case)).map_or("", Node::title)
+    }
+}
+
+impl Node<'_> {
+    pub fn title(&self) -> &str {
+        [self.name, &self.path, "(no name)"].into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+    }
+}
+
+/// The cases of each scenario and row, by the address of that scenario or row in its document.
+type Cases<'a> = HashMap<usize, Vec<Case<'a>>>;
+
+fn address<T>(node: &T) -> usize {
+    std::ptr::from_ref(node).addr()
+}
+
+fn place(scenario: &messages::Scenario, row: Option<&messages::TableRow>) -> usize {
+    row.map_or(address(scenario), address)
+}
+
+/// One node for each feature file. Shards repeat a file, and its first copy takes the results of all.
+fn files<'a>(run: &'a Run, joined: &Joined) -> Vec<Node<'a>> {
+    let place_of = |expected: &Expected<'_>| place(expected.scenario, expected.example.map(|example| example.row));
+    let mut first_copies = IndexMap::new();
+    let mut first_places = HashMap::new();
+    for documents in run.shards().iter().map(|shard| shard.documents()) {
+        for (index, document) in documents.as_slice().iter().enumerate() {
+            let Some(feature) = &document.feature else { continue };
+            let expected: Vec<_> = documents.expected(index).collect();
+            let identity = (feature_path(document.uri.as_deref().unwrap_or_default()), outline_of(feature, &expected));
+            let places: Vec<_> = expected.iter().map(place_of).collect();
+            let (_, first) = first_copies.entry(identity).or_insert((feature, expected));
+            first_places.extend(places.into_iter().zip(first.iter().map(place_of)));
+        }
+    }
+
+    let mut cases = Cases::new();
+    let mut loose: IndexMap<&str, Vec<Node<'a>>> = IndexMap::new();
+    for scenario in run.all_scenarios() {
+        let case = Case::of_scenario(scenario, joined);
+        match scenario.lineage().and_then(|it| first_places.get(&place(it.scenario, it.example.map(|it| it.row)))) {
+            Some(place) => cases.entry(*place).or_default().push(case),
+            None => {
+                let node = Node { kind: Kind::Scenario, name: case.name, tags: case.tags.clone(), ..Node::default() };
+                loose.entry(scenario.path()).or_default().push(Node { own: vec![case], ..node });
+            }
+        }
+    }
+
+    let mut files = Vec::new();
+    for ((path, _), (feature, expected)) in first_copies {
+        for expected in &expected {
+            cases.entry(place_of(expected)).or_insert_with(|| vec![absent(&path, feature, expected)]);
+        }
+        files.push(Node { path, ..file(feature, &mut cases) });
+    }
+    let undocumented =
+        |(path, children): (&str, _)| Node { kind: Kind::File, path: path.into(), children, ..Node::default() };
+    files.extend(loose.into_iter().map(undocumented));
+    files
+}
+
+/// Tells two versions of a file apart, whatever their ids.
+fn outline_of(feature: &messages::Feature, expected: &[Expected<'_>]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    feature.name.hash(&mut hasher);
+    for expected in expected {
+        (expected.rule.map(|rule| &rule.name), &expected.scenario.name).hash(&mut hasher);
+        expected.scenario.steps.iter().for_each(|step| step.text.hash(&mut hasher));
+        expected.example.iter().flat_map(|row| row.cells()).for_each(|cell| cell.hash(&mut hasher));
+    }
+    hasher.finish()
+}
+
+fn absent<'a>(path: &str, feature: &'a messages::Feature, expected: &Expected<'a>) -> Case<'a> {
+    let (rule, scenario, example) = (expected.rule, expected.scenario, expected.example);
+    let tags =
+        [Some(&feature.tags), rule.map(|it| &it.tags), Some(&scenario.tags), example.map(|it| &it.examples.tags)];
+    Case {
+        subject: Subject::Absent,
+        anchor: anchor('s', &scenario_key(path, rule.map(|rule| rule.name.as_str()), &scenario.name, example)),
+        name: &scenario.name,
+        tags: tags.into_iter().flatten().flatten().map(|tag| tag.name.as_str()).collect(),
+        cells: example.iter().flat_map(|row| row.cells()).collect(),
+        tested: None,
+    }
+}
+
+fn file<'a>(feature: &'a messages::Feature, cases: &mut Cases<'a>) -> Node<'a> {
+    let mut file = Node::new(Kind::File, &feature.keyword, &feature.name, &feature.description, &feature.tags);
+    file.language = Some(&feature.language);
+    for child in &feature.children {
+        file.children.extend(child.background.iter().map(background));
+        file.children.extend(child.scenario.iter().map(|it| scenario(it, cases)));
+        if let Some(rule) = &child.rule {
+            let mut node = Node::new(Kind::Rule, &rule.keyword, &rule.name, &rule.description, &rule.tags);
+            for child in &rule.children {
+                node.children.extend(child.background.iter().map(background));
+                node.children.extend(child.scenario.iter().map(|it| scenario(it, cases)));
+            }
+            file.children.push(node);
+        }
+    }
+    file
+}
+
+fn background(it: &messages::Background) -> Node<'_> {
+    Node { steps: &it.steps, ..Node::new(Kind::Background, &it.keyword, &it.name, &it.description, &[]) }
+}
+
+fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Node<'a> {
+    let kind = if it.examples.is_empty() { Kind::Scenario } else { Kind::Outline };
+    let own = cases.remove(&address(it)).unwrap_or_default();
+    let block = |block: &'a messages::Examples| Node {
+        columns: block.table_header.iter().flat_map(|header| &header.cells).map(|cell| cell.value.as_str()).collect(),
+        own: block.table_body.iter().filter_map(|row| cases.remove(&address(row))).flatten().collect(),
+        ..Node::new(Kind::Examples, &block.keyword, &block.name, &block.description, &block.tags)
+    };
+    let children = it.examples.iter().map(block).collect();
+    Node { steps: &it.steps, own, children, ..Node::new(kind, &it.keyword, &it.name, &it.description, &it.tags) }
+}

@@ -1,0 +1,108 @@
+//! A scenario, outline row or logged test: anything that has a status and a link.
+
+use std::time::Duration;
+
+use cukeproof_captures::{Joined, Sequence, Test, Tested};
+use cukeproof_rollup::{Scenario, Status};
+use sha2::{Digest, Sha256};
+
+use crate::html::{Look, Tone};
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Scenario(Scenario<'a>),
+    Test(&'a Test),
+    /// It is in a feature, and the stream has no pickle for it.
+    Absent,
+}
+
+pub(super) struct Case<'a> {
+    pub subject: Subject<'a>,
+    pub anchor: String,
+    pub name: &'a str,
+    /// Its own and inherited tags.
+    pub tags: Vec<&'a str>,
+    /// The values of its row, by column.
+    pub cells: Vec<(&'a str, &'a str)>,
+    pub tested: Option<Tested>,
+}
+
+/// The address of a scenario, relative to its report's folder.
+pub(crate) fn scenario_link(key: &str) -> String {
+    format!("index.html#{}", anchor('s', key))
+}
+
+/// An id that owes nothing to a run's ids or order, so that links outlive the run.
+pub(super) fn anchor(kind: char, key: &str) -> String {
+    let digits: String = Sha256::digest(key).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
+    format!("{kind}-{digits}")
+}
+
+impl<'a> Case<'a> {
+    pub fn of_scenario(scenario: Scenario<'a>, joined: &Joined) -> Self {
+        Case {
+            subject: Subject::Scenario(scenario),
+            anchor: anchor('s', scenario.key()),
+            name: scenario.name(),
+            tags: scenario.tags().collect(),
+            cells: scenario.example().iter().flat_map(|row| row.cells()).collect(),
+            tested: Some(joined.tested(scenario)),
+        }
+    }
+
+    pub fn of_test(test: &'a Test) -> Self {
+        Case {
+            subject: Subject::Test(test),
+            anchor: anchor('t', &format!("{} :: {} {:?}", test.feature, test.name, test.example)),
+            name: &test.name,
+            tags: test.tags.iter().map(String::as_str).collect(),
+            cells: test.example.iter().map(|(column, value)| (column.as_str(), value.as_str())).collect(),
+            tested: Some(test.tested()),
+        }
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.tested.map(|tested| tested.status)
+    }
+
+    /// The word that filters know its status by.
+    pub fn status_name(&self) -> &'static str {
+        self.status().map_or("absent", Status::as_str)
+    }
+
+    pub fn look(&self) -> Look {
+        self.status().map_or(Look::new(Tone::Muted, "○", "not in the run"), Look::from)
+    }
+
+    pub fn is_flaky(&self) -> bool {
+        self.tested.is_some_and(|tested| tested.is_flaky)
+    }
+
+    pub fn went_wrong(&self) -> bool {
+        self.status().is_some_and(|status| status.is_failure() || status.is_inconclusive())
+    }
+
+    pub fn duration(&self) -> Option<Duration> {
+        match self.subject {
+            Subject::Scenario(scenario) => scenario.duration(),
+            Subject::Test(test) => test.attempts.last()?.duration,
+            Subject::Absent => None,
+        }
+    }
+
+    /// The traffic of each attempt that has an id.
+    pub fn sequences(&self, joined: &'a Joined) -> Vec<&'a Sequence> {
+        match self.subject {
+            Subject::Scenario(scenario) => {
+                (0..scenario.attempts().len()).filter_map(|at| Some(&joined.evidence(scenario, at)?.sequence)).collect()
+            }
+            Subject::Test(test) => test.attempts.iter().map(|attempt| &attempt.evidence.sequence).collect(),
+            Subject::Absent => Vec::new(),
+        }
+    }
+
+    /// Its row as `column=value` pairs, which tells it from the others of its outline.
+    pub fn row_text(&self) -> String {
+        self.cells.iter().map(|(column, value)| format!("{column}={value:.60}")).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,72 @@
+//! Everything that was read, ready to be drawn.
+
+use std::path::{Path, PathBuf};
+
+use cukeproof_captures::Joined;
+use cukeproof_rollup::{Outcome, Run};
+use cukeproof_verify::Verification;
+
+use super::attachments::Store;
+
+pub(super) struct Material<'a> {
+    pub run: &'a Run,
+    pub joined: &'a Joined,
+    pub store: &'a Store,
+    pub verifications: &'a [Verification],
+    pub names: Names,
+    /// Messages streams among the captures that are no part of the run.
+    pub unread_streams: Vec<&'a Path>,
+    pub title: Option<&'a str>,
+    pub outside_title: &'a str,
+    pub include_hooks: bool,
+    pub home: Option<(&'a str, &'a str)>,
+}
+
+impl Material<'_> {
+    /// A run that passed is only as good as its verification allows: an invalid report proves nothing.
+    pub fn outcome(&self) -> Outcome {
+        let outcome = self.joined.outcome(self.run);
+        let doubted = self.verifications.iter().filter_map(Verification::outcome).find(|it| *it == Outcome::Incomplete);
+        doubted.filter(|_| outcome == Outcome::Passed).unwrap_or(outcome)
+    }
+
+    /// Every warning, with files called what `name` calls them.
+    pub fn warnings(&self, name: impl Fn(&str) -> String) -> Vec<String> {
+        let of_streams = self.run.warnings().iter().cloned().map(|mut warning| {
+            warning.path = name(&warning.path);
+            warning.to_string()
+        });
+        let unread = self.unread_streams.iter().map(|path| {
+            let path = name(&path.to_string_lossy());
+            format!("{path}: this is a Cucumber Messages stream, not traffic; give it as an input to include it")
+        });
+        let of_captures = self.joined.warnings().iter().cloned().map(|mut warning| {
+            warning.place = warning.place.map(|(path, line)| (name(&path), line));
+            warning.to_string()
+        });
+        of_streams.chain(unread).chain(of_captures).chain(self.store.warnings()).collect()
+    }
+}
+
+/// Names files without the folder that they share, which is nobody's business once a page is published.
+pub(super) struct Names {
+    shared: PathBuf,
+}
+
+impl Names {
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Names {
+        let shared_by = |one: PathBuf, two: PathBuf| {
+            one.components().zip(two.components()).take_while(|(one, two)| one == two).map(|(part, _)| part).collect()
+        };
+        let folders = paths.into_iter().filter_map(Path::parent).map(Path::to_owned);
+        Names { shared: folders.reduce(shared_by).unwrap_or_default() }
+    }
+
+    pub fn short(&self, path: &str) -> String {
+        let path = Path::new(path);
+        let within =
+            path.strip_prefix(&self.shared).ok().filter(|it| it.is_relative() && self.shared != Path::new("/"));
+        let short = within.or(path.file_name().map(Path::new)).unwrap_or(path);
+        short.to_string_lossy().replace('\\', "/")
+    }
+}

@@ -1,0 +1,125 @@
+//! The top of a page: what ran, when, and how it went.
+
+use cukeproof_messages::{Ci, Product, Timestamp};
+use cukeproof_rollup::{Counts, Outcome};
+use cukeproof_verify::Verification;
+use indexmap::IndexSet;
+use maud::{Markup, html};
+
+use super::Sheet;
+use crate::html::{Look, bar, count, duration, grouped, moment, plain, present, web_link};
+use crate::report::paging::Volume;
+
+impl Sheet<'_, '_> {
+    pub(super) fn title(self) -> String {
+        let provider = self.only_verification().and_then(Verification::envelope).map(|it| &*it.provider.name);
+        let only_feature = if let [feature] = &self.book.features[..] { Some(feature.title()) } else { None };
+        let fallback = if self.volume == Volume::Results { "Test run" } else { "Specifications" };
+        self.material.title.or(provider).or(only_feature).unwrap_or(fallback).to_owned()
+    }
+
+    /// A report's verdict, or else the run's outcome.
+    pub(super) fn look(self) -> Look {
+        match self.only_verification() {
+            Some(verification) if !self.is_worse_than_verified(verification) => verification.verdict().into(),
+            _ => self.material.outcome().into(),
+        }
+    }
+
+    pub(super) fn header(self) -> Markup {
+        let counts = self.book.counts(0..self.book.cases.len());
+        let look = self.look();
+        html! {
+            header.top { div.wrap {
+                nav aria-label="Report" {
+                    @if let Some((href, label)) = self.material.home { a.home href=(href) { "← " (label) } }
+                    @for (volume, name) in Volume::BOTH.into_iter().zip(["Results", "Specifications"]) {
+                        a href=(volume.file(None)) aria-current=[(volume == self.volume).then_some("page")] { (name) }
+                    }
+                    button #theme hidden title="Switch between light and dark" { "◐ Theme" }
+                }
+                div.headline {
+                    h1 { (plain(&self.title())) }
+                    @if self.volume == Volume::Results { span #outcome { (look.pill()) } }
+                    @if let Some(part) = self.part { span.soft { "page " (part + 1) " of " (self.paging.parts.len()) } }
+                }
+                @if self.volume == Volume::Specifications {
+                    p.facts {
+                        span { (count(self.book.features.len(), "feature")) ", " (count(self.book.cases.len(), "scenario")) }
+                        span { "Last run: " a href="index.html" { (look.pill()) } }
+                        (self.completeness())
+                    }
+                } @else {
+                    p.facts { (self.completeness()) (self.window()) (self.producers()) }
+                    (figures(counts)) (bar(counts))
+                }
+            } }
+        }
+    }
+
+    fn only_verification(&self) -> Option<&Verification> {
+        if let [only] = self.material.verifications { Some(only) } else { None }
+    }
+
+    /// Other inputs and logs may hold failures that a report's verdict knows nothing of.
+    fn is_worse_than_verified(self, verification: &Verification) -> bool {
+        let outcome = self.material.outcome();
+        verification.verdict().is_success() && outcome != Outcome::Passed && Some(outcome) != verification.outcome()
+    }
+
+    fn completeness(self) -> Markup {
+        html! { @if let Some(verification) = self.only_verification() { span { (verification.suite()) } } }
+    }
+
+    fn window(self) -> Markup {
+        let run = self.material.run;
+        let logged = || self.material.joined.tests().iter().flat_map(|test| &test.attempts);
+        let started = run.started().or_else(|| logged().filter_map(|it| it.started).min().map(Timestamp::from_epoch));
+        let last_logged = || logged().filter_map(|it| it.started?.checked_add(it.duration?)).max();
+        let finished = if run.started().is_some() { run.finished() } else { last_logged().map(Timestamp::from_epoch) };
+        html! {
+            @if let Some(started) = started {
+                span { (moment(started)) @if let Some(finished) = finished { " to " (moment(finished)) } }
+                span { (finished.map_or("never finished".to_owned(), |end| duration(end.duration_since(started)))) }
+            }
+        }
+    }
+
+    fn producers(self) -> Markup {
+        let named = |it: &Product| format!("{} {}", it.name, it.version.as_deref().unwrap_or_default());
+        let metas = || self.material.run.shards().iter().filter_map(|shard| Some(shard.meta()?.1));
+        let runners: IndexSet<_> = metas().map(|meta| named(&meta.implementation)).collect();
+        let shards = self.material.run.shards().len();
+        html! {
+            @for runner in runners.iter().filter(|it| !it.trim().is_empty()).take(3) { span { (plain(runner.trim())) } }
+            @if shards > 1 { span { (count(shards, "shard")) } }
+            @if let Some(ci) = metas().find_map(|meta| meta.ci.as_ref()) { (build(ci)) }
+        }
+    }
+}
+
+fn build(ci: &Ci) -> Markup {
+    let label = format!("{} {}", ci.name, ci.build_number.as_deref().unwrap_or_default());
+    html! {
+        span { (web_link(ci.url.as_deref().unwrap_or_default(), plain(&label).trim())) }
+        @if let Some(git) = &ci.git {
+            span {
+                @if let Some(name) = git.branch.as_ref().or(git.tag.as_ref()) { (plain(name)) " " }
+                code { (plain(&format!("{:.10}", git.revision))) }
+            }
+        }
+    }
+}
+
+fn figures(counts: Counts) -> Markup {
+    let others = [(Look::FLAKY, counts.flaky)].into_iter().filter(|(_, count)| *count > 0);
+    html! {
+        ul #counts {
+            li { b { (grouped(counts.total)) } @if counts.total == 1 { " scenario" } @else { " scenarios" } }
+            @for (look, count) in present(counts).map(|(status, count)| (Look::from(status), count)).chain(others) {
+                li class=(look.tone.class()) { b { (grouped(count)) } " " (look.word) }
+            }
+            @if counts.retried > counts.flaky { li { b { (grouped(counts.retried)) } " retried" } }
+        }
+    }
+}
