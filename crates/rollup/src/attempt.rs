@@ -111,6 +111,11 @@ impl<'a> Attempt<'a> {
         skipped.filter_map(message_of).next().filter(|_| self.status() == Status::Skipped)
     }
 
+    /// Why it did not pass: its skip reason, or its deciding step's message.
+    pub fn message(self) -> Option<&'a str> {
+        self.skip_reason().or_else(|| self.deciding_step()?.message())
+    }
+
     /// The attachments that name the attempt but none of its steps.
     pub fn attachments(self) -> &'a [Attachment] {
         self.attachments_of(None)

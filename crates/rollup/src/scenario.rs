@@ -133,7 +133,7 @@ impl Serialize for Scenario<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let last = self.last_attempt();
         let step = last.and_then(Attempt::deciding_step);
-        let message = last.and_then(Attempt::skip_reason).or_else(|| step?.message());
+        let message = last.and_then(Attempt::message);
 
         let mut fields = serializer.serialize_struct("Scenario", 14)?;
         fields.serialize_field("key", self.key())?;
