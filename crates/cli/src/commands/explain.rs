@@ -1,0 +1,28 @@
+use cukeproof_verify::Code;
+
+use crate::exit::Exit;
+use crate::output::Output;
+use crate::text;
+
+/// Say what a finding means and how to fix it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  cukeproof explain
+  cukeproof explain digest-mismatch")]
+pub struct Args {
+    /// A finding's code [default: list them all]
+    #[arg(value_parser = parse_code)]
+    code: Option<Code>,
+}
+
+pub fn parse_code(text: &str) -> Result<Code, String> {
+    text.parse().map_err(|error| format!("{error}; `cukeproof explain` lists the codes"))
+}
+
+pub fn run(args: Args) -> anyhow::Result<Exit> {
+    Output::default().write_text(|out| match args.code {
+        Some(code) => text::explain::write_one(code, out),
+        None => text::explain::write_all(out),
+    })?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,53 @@
+//! One module for each command. Its `Args` holds the help, and its `run` is about one library call.
+
+mod compile;
+mod completions;
+mod diff;
+mod explain;
+mod junit;
+mod matrix;
+mod merge;
+mod report;
+mod scenarios;
+mod seal;
+mod summary;
+mod verify;
+
+use std::num::NonZeroUsize;
+
+use crate::exit::Exit;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    Verify(verify::Args),
+    Summary(summary::Args),
+    Scenarios(scenarios::Args),
+    Explain(explain::Args),
+    Compile(compile::Args),
+    Seal(Box<seal::Args>),
+    Merge(merge::Args),
+    Junit(junit::Args),
+    Report(Box<report::Args>),
+    Matrix(matrix::Args),
+    Diff(diff::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, threads: NonZeroUsize) -> anyhow::Result<Exit> {
+        match self {
+            Command::Verify(args) => verify::run(args, threads),
+            Command::Summary(args) => summary::run(args, threads),
+            Command::Scenarios(args) => scenarios::run(args, threads),
+            Command::Explain(args) => explain::run(args),
+            Command::Compile(args) => compile::run(args),
+            Command::Seal(args) => seal::run(*args),
+            Command::Merge(args) => merge::run(args),
+            Command::Junit(args) => junit::run(args, threads),
+            Command::Report(args) => report::run(*args, threads),
+            Command::Matrix(args) => matrix::run(args, threads),
+            Command::Diff(args) => diff::run(args, threads),
+            Command::Completions(args) => completions::run(args),
+        }
+    }
+}

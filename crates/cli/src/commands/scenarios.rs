@@ -1,0 +1,74 @@
+use std::num::NonZeroUsize;
+
+use cukeproof_render::{csv, markdown};
+use cukeproof_rollup::{Scenario, Status};
+use serde::Serialize;
+
+use crate::exit::Exit;
+use crate::inputs::{Paths, TagFilter};
+use crate::output::Output;
+use crate::text;
+
+/// List each scenario with its status and outline row
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  cukeproof scenarios report.json --status failed,undefined
+  cukeproof scenarios report.json --status failed --format keys > expected-failures.txt
+  cukeproof scenarios shards/ --tags @object --format csv -o object.csv")]
+pub struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// Only these: passed, skipped, failed, pending, undefined, ambiguous, unknown, incomplete or notRun
+    /// [default: all that started]
+    #[arg(long, short, value_name = "STATUS", value_delimiter = ',')]
+    status: Vec<Status>,
+
+    #[command(flatten)]
+    filter: TagFilter,
+
+    /// How to write the list. `keys` is the form that `verify --expect-failures` reads
+    #[arg(long, short, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+    Keys,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    scenarios: Vec<Scenario<'a>>,
+}
+
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
+    let run = args.paths.read_run(threads)?;
+    run.errors()
+        .iter()
+        .for_each(|error| text::warning(format_args!("{}:{}: {}", error.path, error.line, error.message)));
+    let is_wanted =
+        |status| if args.status.is_empty() { status != Status::NotRun } else { args.status.contains(&status) };
+    let scenarios: Vec<_> = args.filter.select(run).filter(|scenario| is_wanted(scenario.status())).collect();
+    let not_run = args.filter.select(run).filter(|scenario| scenario.status() == Status::NotRun).count();
+    if args.status.is_empty() && not_run > 0 {
+        text::warning(format_args!("{not_run} more never started; `--status notRun` lists them"));
+    }
+    match args.format {
+        Format::Text => args.output.write_text(|out| text::run::write_scenarios(&scenarios, out))?,
+        Format::Json => args.output.write_json(Json { scenarios })?,
+        Format::Markdown => args.output.write(|out| markdown::write_scenarios(scenarios, out))?,
+        Format::Csv => args.output.write(|out| csv::write_scenarios(scenarios, out))?,
+        Format::Keys => args.output.write(|out| scenarios.iter().try_for_each(|it| writeln!(out, "{}", it.key())))?,
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,119 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use cukeproof_render::markdown;
+use cukeproof_verify::{Code, Input, Suite, Verification, Verifier, read_expected_failures};
+use serde::Serialize;
+
+use crate::exit::Exit;
+use crate::inputs::{Paths, progress};
+use crate::output::{Format, Output};
+use crate::text;
+
+/// Check that conformance reports are complete and honest, and give each a verdict
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  cukeproof verify reports/flagd.json
+  cukeproof verify reports/ --suite spec/provider-tck --deny warnings
+  cukeproof verify report.json --format markdown >> \"$GITHUB_STEP_SUMMARY\"
+
+Exit status: 0 passed or known-deviations; 1 failed, or a warning is denied; 3 invalid;
+2 an input could not be read.")]
+pub struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// The features that a complete report must hold [default: the official release that it matches]
+    #[arg(long, value_name = "DIR")]
+    suite: Option<PathBuf>,
+
+    /// The stream of the one envelope given, wherever that says it is
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+
+    /// Let deviations cover only the scenarios whose keys this file lists, one on each line
+    #[arg(long, value_name = "FILE")]
+    expect_failures: Option<PathBuf>,
+
+    /// Leave out the warnings with this code
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = super::explain::parse_code)]
+    allow: Vec<Code>,
+
+    /// Exit 1 on a warning with this code, or on any that is not allowed
+    #[arg(long, value_name = "CODE|warnings", value_delimiter = ',', value_parser = parse_denied)]
+    deny: Vec<Denied>,
+
+    /// How to write the result
+    #[arg(long, short, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Denied {
+    Warnings,
+    Code(Code),
+}
+
+fn parse_denied(text: &str) -> Result<Denied, String> {
+    if text == "warnings" { Ok(Denied::Warnings) } else { super::explain::parse_code(text).map(Denied::Code) }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    reports: &'a [Verification],
+    unreadable: Vec<String>,
+}
+
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
+    let inputs = args.paths.find()?;
+    let verifier = args.verifier(&inputs)?.threads(threads).progress(progress(&inputs));
+    // Freeing a large run takes time, which is only worth it if there are more to come.
+    let keep = if inputs.len() == 1 { std::convert::identity } else { Verification::without_run };
+    let results = verifier.map(&inputs, |verifier, input| verifier.verify(input).map(keep));
+    drop(verifier);
+
+    let (mut reports, mut unreadable) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(report) => reports.push(report),
+            Err(error) => unreadable.push(error),
+        }
+    }
+    let reports = reports.leak();
+    unreadable.iter().for_each(text::error);
+    match args.format {
+        Format::Text => args.output.write_text(|out| text::verify::write(reports, unreadable.len(), out))?,
+        Format::Markdown => args.output.write(|out| markdown::write_verifications(reports, &unreadable, out))?,
+        Format::Json => args
+            .output
+            .write_json(Json { reports, unreadable: unreadable.iter().map(ToString::to_string).collect() })?,
+    }
+    Ok(if unreadable.is_empty() { Exit::of(reports) } else { Exit::Unable })
+}
+
+impl Args {
+    fn verifier(&self, inputs: &[Input]) -> anyhow::Result<Verifier> {
+        let mut verifier = self.allow.iter().copied().fold(Verifier::new(), Verifier::allow);
+        for denied in &self.deny {
+            verifier = match denied {
+                Denied::Warnings => verifier.deny_warnings(),
+                Denied::Code(code) => verifier.deny(*code),
+            };
+        }
+        if let Some(folder) = &self.suite {
+            verifier = verifier.suite(Suite::open(folder)?);
+        }
+        if let Some(file) = &self.expect_failures {
+            verifier = verifier.expect_failures(read_expected_failures(file)?);
+        }
+        if let Some(file) = &self.results {
+            ensure!(matches!(inputs, [Input::Envelope(_)]), "--results needs exactly one envelope to belong to");
+            verifier = verifier.results(file);
+        }
+        Ok(verifier)
+    }
+}

@@ -1,0 +1,50 @@
+//! The `cukeproof` command: arguments, terminal output and exit codes.
+
+mod commands;
+mod exit;
+mod inputs;
+mod output;
+mod text;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::exit::Exit;
+
+/// Says what really happened in a Cucumber run, and whether an OpenFeature conformance report can be trusted.
+///
+/// A PATH is a report's envelope, a Cucumber Messages stream, a folder searched for both, or `-` for a stream
+/// on standard input.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    max_term_width = 110,
+    after_help = "Examples:
+  cukeproof verify reports/flagd.json        Is this report sound, and what passed?
+  cukeproof summary shards/ --check          Did the whole run pass?
+  cukeproof report run.ndjson -o site        Publish it as living documentation
+  cukeproof matrix reports/ -o site          Compare providers
+
+Exit status: 0 success; 1 failed, or got worse; 2 the job could not be done; 3 a report is invalid."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// How many threads to use. Results do not depend on it [default: one for each core]
+    #[arg(long, short = 'j', global = true, value_name = "N", help_heading = "Global options")]
+    threads: Option<NonZeroUsize>,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, threads } = Cli::parse();
+    let threads = threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let exit = command.run(threads).unwrap_or_else(|error| {
+        text::error(error);
+        Exit::Unable
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,58 @@
+//! Development tasks: `cargo xtask --help`.
+
+mod adoptions;
+mod suites;
+mod verify;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check every report in fixtures/ against its expected verdict, or run `cukeproof verify` on the arguments
+    Verify {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run the tests on outside data, which is in DIR
+    Corpus { dir: PathBuf },
+    /// Test the pages in headless Chromium; with DIR, those made from outside data too
+    Browser { dir: Option<PathBuf> },
+    /// Run real providers through the suite; with DIR, through the official one too
+    Adoptions { dir: Option<PathBuf> },
+}
+
+fn main() -> Result<ExitCode> {
+    let task = Task::parse();
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    match task {
+        Task::Verify { arguments } if arguments.is_empty() => verify::fixtures(&shell)?,
+        Task::Verify { arguments } => return verify::paths(&shell, &arguments),
+        Task::Corpus { dir } => suites::corpus(&shell, &corpus(dir)?)?,
+        Task::Browser { dir } => suites::browser(&shell, dir.map(corpus).transpose()?.as_deref())?,
+        Task::Adoptions { dir } => adoptions::run(&shell, dir.map(corpus).transpose()?.as_deref())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+fn corpus(dir: PathBuf) -> Result<PathBuf> {
+    let found = dir.canonicalize().ok().filter(|dir| dir.join("upstream").is_dir() && dir.join("reports").is_dir());
+    found.with_context(|| format!("{} does not hold the outside data (upstream/ and reports/)", dir.display()))
+}
+
+/// Builds the command in a cargo profile, and gives its path.
+fn build_cli(shell: &Shell, profile: &str) -> Result<PathBuf> {
+    let built = cmd!(shell, "cargo build -q -p cukeproof --profile {profile} --message-format json-render-diagnostics");
+    let executable = |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
+    built.read()?.lines().rev().find_map(executable).context("cargo built no executable")
+}
