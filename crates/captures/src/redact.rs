@@ -56,8 +56,8 @@ impl Redaction {
 
     /// Adds a name. Case and punctuation are ignored.
     #[must_use]
-    pub fn with(mut self, name: &str) -> Self {
-        self.names.push(bare(name));
+    pub fn with(mut self, name: impl AsRef<str>) -> Self {
+        self.names.push(bare(name.as_ref()));
         self
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cukeproof_envelope::write_atomically;
 use cukeproof_rollup::{Counts, Outcome};
+use cukeproof_verify::Verification;
 
 use super::ReportError;
 use super::book::Book;
@@ -14,19 +15,21 @@ use super::paging::{Paging, Volume};
 use super::view::Sheet;
 
 /// What a [`Reporter`](super::Reporter) wrote.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Written {
     /// The path of `index.html`.
     pub index: PathBuf,
     /// The path of `specifications.html`.
     pub specifications: PathBuf,
-    /// How the run went, as the page says.
+    /// How the run went, test logs included. Where there are `verifications`, their verdicts say more.
     pub outcome: Outcome,
     /// Its scenarios and logged tests by status.
     pub counts: Counts,
     /// What could not be read, joined or copied. The page lists these too.
     pub warnings: Vec<String>,
+    /// What was found in each input that is an envelope.
+    pub verifications: Vec<Verification>,
 }
 
 pub(super) fn publish(material: &Material<'_>, folder: &Path) -> Result<Written, ReportError> {
@@ -54,6 +57,7 @@ pub(super) fn publish(material: &Material<'_>, folder: &Path) -> Result<Written,
         outcome: material.outcome(),
         counts: material.joined.counts(material.run),
         warnings: material.warnings(str::to_owned),
+        verifications: Vec::new(),
     })
 }
 

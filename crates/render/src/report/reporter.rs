@@ -169,7 +169,8 @@ impl Reporter {
             include_hooks: self.include_hooks,
             home: None,
         };
-        publish(&material, folder)
+        let written = publish(&material, folder)?;
+        Ok(Written { verifications: verifications.into_iter().map(Verification::without_run).collect(), ..written })
     }
 
     /// Judges each envelope. One that is the only input keeps its run, so that its stream is read once.

@@ -2,7 +2,7 @@
 
 use cukeproof_messages::{Ci, Product, Timestamp};
 use cukeproof_rollup::{Counts, Outcome};
-use cukeproof_verify::Verification;
+use cukeproof_verify::{Verdict, Verification};
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
@@ -20,6 +20,10 @@ impl Sheet<'_, '_> {
 
     /// A report's verdict, or else the run's outcome.
     pub(super) fn look(self) -> Look {
+        let is_given = |verdict: &Verdict| self.material.verifications.iter().any(|it| it.verdict() == *verdict);
+        if let Some(verdict) = [Verdict::Invalid, Verdict::Failed].into_iter().find(is_given) {
+            return verdict.into();
+        }
         match self.only_verification() {
             Some(verification) if !self.is_worse_than_verified(verification) => verification.verdict().into(),
             _ => self.material.outcome().into(),
@@ -64,7 +68,7 @@ impl Sheet<'_, '_> {
     /// Other inputs and logs may hold failures that a report's verdict knows nothing of.
     fn is_worse_than_verified(self, verification: &Verification) -> bool {
         let outcome = self.material.outcome();
-        verification.verdict().is_success() && outcome != Outcome::Passed && Some(outcome) != verification.outcome()
+        outcome != Outcome::Passed && Some(outcome) != verification.outcome()
     }
 
     fn completeness(self) -> Markup {
