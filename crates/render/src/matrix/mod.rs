@@ -1,1 +1,26 @@
-//! matrix
+//! The conformance matrix as a static site, and a badge for each report.
+//!
+//! ```
+//! use cukeproof_verify::{Input, Verifier};
+//!
+//! # std::env::set_current_dir("../..")?;
+//! # let site = tempfile::tempdir()?;
+//! let inputs = Input::find(["fixtures/reports"])?;
+//! let matrix = cukeproof_render::matrix::write_site(&Verifier::new(), &inputs, site.path())?;
+//!
+//! assert_eq!(matrix.reports.len() + matrix.uncounted.len(), inputs.len());
+//! assert!(std::fs::read_to_string(site.path().join("badges/doctored.svg"))?.contains("invalid"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod badge;
+mod filters;
+mod labels;
+mod listings;
+mod overview;
+mod page;
+mod scenarios;
+mod site;
+
+pub use badge::Badge;
+pub use site::{SiteError, write_site};

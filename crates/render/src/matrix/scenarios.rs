@@ -1,0 +1,133 @@
+//! Scenario rows by provider.
+
+use std::collections::HashSet;
+
+use cukeproof_compare::{Cell, CellState, Row};
+use maud::{Markup, html};
+
+use super::filters::MANDATORY;
+use super::labels::{ABSENT, Heading, REWORDED, cell_look, issue_links};
+use super::page::View;
+use super::site::run_folder;
+use crate::html::{count, plain};
+use crate::report::scenario_link;
+
+pub(super) fn canonical(view: &View<'_>) -> Markup {
+    let rows = &view.matrix.scenarios;
+    html! {
+        section #scenarios {
+            h2 { "Scenarios" }
+            (legend(view, rows))
+            p #everyone-fails.notice.muted hidden {
+                "Two or more of the reports shown ran each of these scenarios, and all of them failed it. "
+                "The fault may be the suite's, or its backend's."
+            }
+            (table(view, "Scenarios by provider", &view.headings.iter().collect::<Vec<_>>(), rows, Some(MANDATORY)))
+            p #nothing.soft hidden { "No scenario matches these filters." }
+        }
+    }
+}
+
+/// Few reports share an extension, so each feature gets a table of those that have it.
+pub(super) fn extensions(view: &View<'_>) -> Markup {
+    html! {
+        @if !view.matrix.extensions.is_empty() {
+            section #extensions {
+                h2 { "Extensions" }
+                p.soft { "The adopters' own scenarios. They bear on no verdict or capability." }
+                @for rows in view.matrix.extensions.chunk_by(|a, b| a.path == b.path) {
+                    @let ids: HashSet<_> = rows.iter().flat_map(|row| row.cells.keys()).collect();
+                    @let headings: Vec<_> = view.headings.iter().filter(|it| ids.contains(&it.report.id)).collect();
+                    details {
+                        summary {
+                            code { (plain(&rows[0].path)) } " "
+                            span.soft { (count(rows.len(), "scenario")) " in " (count(headings.len(), "report")) }
+                        }
+                        (table(view, &plain(&rows[0].path), &headings, rows, None))
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Only the signs that the table uses.
+fn legend(view: &View<'_>, rows: &[Row]) -> Markup {
+    let cells = || rows.iter().flat_map(|row| row.cells.values());
+    html! {
+        ul.legend {
+            @for state in CellState::ALL.iter().filter(|state| cells().any(|cell| cell.state == **state)) {
+                @let look = cell_look(*state);
+                li { span class={ "mark " (look.tone.class()) } aria-hidden="true" { (look.sign) } " " (look.word) }
+            }
+            @if cells().any(|cell| cell.reworded) {
+                li { span.mark.reworded aria-hidden="true" { (REWORDED.sign) } " " (REWORDED.word) ", so not compared" }
+            }
+            @if rows.iter().any(|row| row.cells.len() < view.headings.len()) {
+                li { span.mark.absent aria-hidden="true" { (ABSENT.sign) } " " (ABSENT.word) }
+            }
+        }
+    }
+}
+
+/// `untagged` is the capability that a row with no tag is filtered by.
+fn table(view: &View<'_>, label: &str, headings: &[&Heading<'_>], rows: &[Row], untagged: Option<&str>) -> Markup {
+    html! {
+        div.frame.panel tabindex="0" role="region" aria-label=(label) {
+            table.grid.results {
+                thead { tr { td {} @for heading in headings { (heading.cell(&view.filters)) } } }
+                @for rows in rows.chunk_by(|a, b| a.path == b.path) {
+                    tbody {
+                        tr.feature {
+                            th scope="rowgroup" { (plain(&rows[0].feature)) small { (plain(&rows[0].path)) } }
+                            td colspan=(headings.len()) {}
+                        }
+                        @for row in rows {
+                            @let tags = row.tags.iter().map(String::as_str).chain(untagged.filter(|_| row.tags.is_empty()));
+                            tr data-tags=(tags.collect::<Vec<_>>().join(" ")) data-shows=(view.filters.agreements(row)) {
+                                th scope="row" { (title(row)) }
+                                @for heading in headings { (cell(row, &heading.report.id)) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn title(row: &Row) -> Markup {
+    html! {
+        @if let Some(rule) = &row.rule { span.soft { (plain(rule)) " › " } }
+        (plain(&row.name))
+        @for tag in &row.tags { " " span.tag { (plain(tag)) } }
+        @if let Some(example) = &row.example {
+            " " small.example { @for (column, value) in example { span { (plain(column)) "=" b { (plain(value)) } } " " } }
+        }
+    }
+}
+
+fn cell(row: &Row, id: &str) -> Markup {
+    let Some(cell) = row.cells.get(id) else {
+        return html! { td { span.mark.absent role="img" title=(ABSENT.word) { (ABSENT.sign) } } };
+    };
+    let look = cell_look(cell.state);
+    let link = format!("{}/{}", run_folder(id), scenario_link(cell.key.as_ref().unwrap_or(&row.key)));
+    html! {
+        td {
+            @if cell.reworded {
+                @let words = format!("{}; as worded there: {}", REWORDED.word, look.word);
+                a.mark.reworded href=(link) aria-label=(words) title=(words) { (REWORDED.sign) }
+                small.there aria-hidden="true" { (look.sign) }
+            } @else {
+                a class={ "mark " (look.tone.class()) } href=(link) aria-label=(look.word) title=(tip(cell)) { (look.sign) }
+                (issue_links(&cell.deviations))
+            }
+        }
+    }
+}
+
+fn tip(cell: &Cell) -> String {
+    let word = cell_look(cell.state).word;
+    cell.message.as_ref().map_or_else(|| word.to_owned(), |message| format!("{word}: {}", plain(message)))
+}
