@@ -1,0 +1,38 @@
+//! Runs cucumber-rs, and reads what the writer made of it with cukeproof's own reader and rules.
+
+mod adoption;
+mod features;
+mod outcomes;
+mod shop;
+
+use cukeproof_rollup::{Attempt, Run};
+use cukeproof_verify::{Code, Input, Verdict, Verification, Verifier};
+use shop::Bench;
+
+/// The stream, after checking that nothing is wrong with it but the results of its scenarios.
+fn verified(bench: &Bench) -> Verification {
+    let verification = Verifier::new().verify(&Input::Stream(bench.stream())).unwrap();
+    let about_results = [Code::UnacknowledgedFailure, Code::FlakyScenario, Code::RunError];
+    let faults: Vec<_> = verification.findings().iter().filter(|it| !about_results.contains(&it.code)).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
+    assert_ne!(verification.verdict(), Verdict::Invalid);
+    verification
+}
+
+/// A line for each scenario: its key without the file, and the statuses of each attempt's steps and hooks.
+fn results(run: &Run) -> Vec<String> {
+    let steps = |attempt: Attempt<'_>| attempt.steps().map(|step| step.status().as_str()).collect::<Vec<_>>().join(" ");
+    let line = |scenario: cukeproof_rollup::Scenario<'_>| {
+        let attempts: Vec<_> = scenario.attempts().map(steps).collect();
+        format!("{}: {}", scenario.key().split_once(" :: ").unwrap().1, attempts.join(" | "))
+    };
+    run.all_scenarios().map(line).collect()
+}
+
+fn messages(bench: &Bench, kind: &str) -> Vec<serde_json::Value> {
+    let stream = std::fs::read_to_string(bench.stream()).unwrap();
+    stream
+        .lines()
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap().get(kind).cloned())
+        .collect()
+}
