@@ -1,0 +1,18 @@
+//! What the workspace's tests share. It edits plain JSON, so that it owes nothing to the code under test.
+#![deny(missing_docs)]
+
+mod draft;
+mod files;
+mod schema;
+mod stream;
+
+pub use draft::{Draft, Written};
+pub use files::{Saved, corpus, files, fixture, json, name_of};
+pub use schema::{MESSAGES_SCHEMAS, assert_valid_envelope, assert_valid_stream, messages_schema};
+pub use stream::Stream;
+
+/// Settings for a property test that is quick, and the same on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
