@@ -69,7 +69,8 @@ impl Driver {
     fn port(&mut self) -> u16 {
         let mut output = BufReader::new(self.process.stdout.take().expect("its output is piped"));
         let announced = |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
-        let port = (&mut output).lines().map_while(Result::ok).find_map(announced).expect("chromedriver names its port");
+        let port =
+            (&mut output).lines().map_while(Result::ok).find_map(announced).expect("chromedriver names its port");
         // It must be able to go on writing.
         std::thread::spawn(move || io::copy(&mut output, &mut io::sink()));
         port

@@ -84,7 +84,9 @@ impl Stream {
 
     /// Gives every step of an attempt this status.
     pub fn set_results(&mut self, attempt: &str, status: &str) {
-        for finished in self.all_mut("testStepFinished").filter(|it| it["testCaseStartedId"] == attempt.trim_matches('"')) {
+        for finished in
+            self.all_mut("testStepFinished").filter(|it| it["testCaseStartedId"] == attempt.trim_matches('"'))
+        {
             finished["testStepResult"]["status"] = status.into();
         }
     }

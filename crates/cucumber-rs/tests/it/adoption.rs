@@ -72,7 +72,12 @@ fn log_and_pass(bench: &Bench) -> impl Writer<Shop> + use<> {
         event::Scenario::Finished,
     ]
     .map(|it| {
-        event::Cucumber::scenario(feature.clone(), None::<Source<gherkin::Rule>>, scenario.clone(), it.with_retries(None))
+        event::Cucumber::scenario(
+            feature.clone(),
+            None::<Source<gherkin::Rule>>,
+            scenario.clone(),
+            it.with_retries(None),
+        )
     });
 
     let mut writer = Messages::create_beside(bench.stream(), bench.screen.writer()).unwrap();

@@ -1,0 +1,3 @@
+mod compile;
+mod lineage;
+mod tag_expression;
