@@ -22,6 +22,7 @@
 #![deny(missing_docs)]
 
 mod diff;
+mod json;
 mod matrix;
 mod question;
 

@@ -1,5 +1,6 @@
 //! What people see in a terminal. Users' text always passes through `one_line`, so it cannot steer one.
 
+pub mod diff;
 pub mod explain;
 pub mod run;
 pub mod table;

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use cukeproof_rollup::{Attempt, Scenario, Status};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -24,10 +26,10 @@ pub enum ChangeKind {
     StillFailing,
 }
 
-impl ChangeKind {
-    /// Its name in a sentence, such as `newly skipped`.
-    pub fn label(self) -> &'static str {
-        match self {
+/// Its name in a sentence, such as `newly skipped`.
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             ChangeKind::Regressed => "regressed",
             ChangeKind::NewlySkipped => "newly skipped",
             ChangeKind::Removed => "removed",
@@ -35,9 +37,11 @@ impl ChangeKind {
             ChangeKind::Fixed => "fixed",
             ChangeKind::NewlyPassed => "newly passed",
             ChangeKind::StillFailing => "still failing",
-        }
+        })
     }
+}
 
+impl ChangeKind {
     /// A status is `None` where the run lacks the scenario.
     pub(super) fn of(old: Option<Status>, new: Option<Status>) -> Option<Self> {
         use Status::{NotRun, Passed, Skipped};
@@ -143,7 +147,7 @@ mod tests {
         let statuses =
             [Some(Passed), Some(Skipped), Some(Failed), Some(Undefined), Some(Incomplete), Some(NotRun), None];
         let table = statuses.map(|old| {
-            statuses.map(|new| ChangeKind::of(old, new).map_or("-", ChangeKind::label).replace(' ', "-")).join(" ")
+            statuses.map(|new| ChangeKind::of(old, new).map_or("-".to_owned(), |it| it.to_string()).replace(' ', "-")).join(" ")
         });
         assert_eq!(
             table,

@@ -3,6 +3,7 @@ mod claim;
 mod setback;
 mod side;
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use cukeproof_rollup::{Scenario, Status};
@@ -15,6 +16,7 @@ pub use claim::ClaimChanges;
 pub use setback::{Setback, SetbackKind};
 pub use side::{DiffError, Side, SideSummary};
 
+use crate::json;
 use crate::question::LineUp;
 
 /// What changed from one run to the next. It serialises as `cukeproof diff --format json` prints it.
@@ -53,15 +55,21 @@ pub struct Diff {
 }
 
 impl Diff {
+    /// The version of the JSON format that this release writes.
+    pub const SCHEMA_VERSION: u32 = 1;
+
     /// [Opens](Side::open) both paths and compares them.
     ///
     /// # Errors
     /// When either cannot be read.
     pub fn open(verifier: &Verifier, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Diff, DiffError> {
-        if [old.as_ref(), new.as_ref()] == [Path::new("-"); 2] {
+        let paths = [old.as_ref(), new.as_ref()];
+        if paths == [Path::new("-"); 2] {
             return Err(DiffError::StdinTwice);
         }
-        Ok(Diff::between(&Side::open(verifier, old)?, &Side::open(verifier, new)?))
+        let sides = verifier.map(&paths, |verifier, path| Side::open(verifier, path));
+        let sides = sides.into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok(Diff::between(&sides[0], &sides[1]))
     }
 
     /// Compares two runs, matching scenarios by [key](Scenario::key). Between two reports the folders above a
@@ -69,7 +77,7 @@ impl Diff {
     pub fn between(old: &Side, new: &Side) -> Diff {
         let envelopes = old.envelope().zip(new.envelope());
         let mut diff = Diff {
-            schema_version: 1,
+            schema_version: Diff::SCHEMA_VERSION,
             worse: false,
             old: old.summary(),
             new: new.summary(),
@@ -107,6 +115,26 @@ impl Diff {
             (ChangeKind::StillFailing, &self.still_failing),
         ];
         lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(kind, list)| (kind, list.as_slice()))
+    }
+
+    /// Its counts in a phrase: `1 regressed, 2 fixed, 40 unchanged`.
+    pub fn synopsis(&self) -> String {
+        let setbacks = match self.setbacks.len() {
+            0 => None,
+            1 => Some("1 setback".to_owned()),
+            count => Some(format!("{count} setbacks")),
+        };
+        let changes = self.changes().map(|(kind, list)| format!("{} {kind}", list.len()));
+        let parts = setbacks.into_iter().chain(changes).chain([format!("{} unchanged", self.unchanged)]);
+        parts.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Writes it as `cukeproof diff --format json` does.
+    ///
+    /// # Errors
+    /// When `output` fails.
+    pub fn write_json(&self, output: impl Write) -> io::Result<()> {
+        json::write(self, output)
     }
 
     fn add(&mut self, latest: Scenario<'_>, old: Option<Scenario<'_>>, new: Option<Scenario<'_>>) {

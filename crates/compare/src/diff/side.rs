@@ -39,6 +39,16 @@ pub struct SideSummary {
     pub warnings: Vec<Warning>,
 }
 
+impl SideSummary {
+    /// In a phrase: `verdict passed, completeness unproven` for a report, and `outcome failed` for a plain run.
+    pub fn standing(&self) -> String {
+        match self.verdict.zip(self.suite) {
+            Some((verdict, suite)) => format!("verdict {verdict}, {suite}"),
+            None => format!("outcome {}", self.outcome),
+        }
+    }
+}
+
 /// Why two runs could not be compared.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

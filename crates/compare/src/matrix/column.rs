@@ -98,6 +98,18 @@ pub struct Uncounted {
     pub findings: Vec<Note>,
 }
 
+impl Uncounted {
+    /// Why it is not counted, in a phrase. It quotes the input, so escape it for wherever it goes.
+    pub fn explanation(&self) -> String {
+        match (self.reason, &self.error, self.findings.first()) {
+            (Reason::NoEnvelope, ..) => "it is a stream with no envelope, so it names no provider".to_owned(),
+            (_, Some(error), _) => error.clone(),
+            (.., Some(finding)) => format!("it is invalid ({}): {}", finding.code, finding.message),
+            (.., None) => "it is invalid".to_owned(),
+        }
+    }
+}
+
 /// Why an input is [`Uncounted`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

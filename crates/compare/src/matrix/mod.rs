@@ -19,7 +19,7 @@ pub use stored::ReadMatrixError;
 
 /// Many reports side by side, each verified. It has no score, and its order is no ranking.
 ///
-/// It serialises as `matrix.json`, and [`Matrix::read`] opens that again.
+/// It serialises as `matrix.json`, and [`Matrix::read_json`] opens that again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

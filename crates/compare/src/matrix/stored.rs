@@ -8,7 +8,7 @@ use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer};
 
 use super::entry::is_id;
-use crate::Matrix;
+use crate::{Matrix, json};
 
 /// Why a stored matrix could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +30,7 @@ impl Matrix {
     ///
     /// # Errors
     /// When `input` fails, is not a matrix, or has a later `schemaVersion`.
-    pub fn read(input: impl Read) -> Result<Matrix, ReadMatrixError> {
+    pub fn read_json(input: impl Read) -> Result<Matrix, ReadMatrixError> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase", expecting = "an object")]
         struct Header {
@@ -49,9 +49,8 @@ impl Matrix {
     ///
     /// # Errors
     /// When `output` fails.
-    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut output, self)?;
-        writeln!(output)
+    pub fn write_json(&self, output: impl Write) -> io::Result<()> {
+        json::write(self, output)
     }
 }
 

@@ -5,7 +5,6 @@ mod run;
 mod syntax;
 mod verify;
 
-#[allow(unused_imports)]
-pub use diff::*;
+pub use diff::write_diff;
 pub use run::{write_scenarios, write_summary};
 pub use verify::write_verifications;

@@ -1,12 +1,13 @@
 //! The conformance matrix as a static site, and a badge for each report.
 //!
 //! ```
-//! use cukeproof_verify::{Input, Verifier};
+//! use cukeproof_render::matrix::Site;
+//! use cukeproof_verify::Input;
 //!
 //! # std::env::set_current_dir("../..")?;
 //! # let site = tempfile::tempdir()?;
 //! let inputs = Input::find(["fixtures/reports"])?;
-//! let matrix = cukeproof_render::matrix::write_site(&Verifier::new(), &inputs, site.path())?;
+//! let matrix = Site::new().write(&inputs, site.path())?;
 //!
 //! assert_eq!(matrix.reports.len() + matrix.uncounted.len(), inputs.len());
 //! assert!(std::fs::read_to_string(site.path().join("badges/doctored.svg"))?.contains("invalid"));
@@ -23,4 +24,4 @@ mod scenarios;
 mod site;
 
 pub use badge::Badge;
-pub use site::{SiteError, write_site};
+pub use site::{Site, SiteError};

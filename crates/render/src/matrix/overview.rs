@@ -56,6 +56,7 @@ fn suite(matrix: &Matrix, report: &Column) -> Markup {
         @if matrix.revisions.len() > 1 { span.revision.first[place == 0] { (revision_letter(place)) } " " }
         @match &report.release {
             Some(release) => { "official " code { (release) } }
+            None if report.completeness == Completeness::Proven => { "the one given" }
             None => { "says " code.claimed title=(claimed) { (claimed) } }
         }
         small.unproven[report.completeness != Completeness::Proven] { "completeness " (report.completeness) }

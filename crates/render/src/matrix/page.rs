@@ -4,9 +4,7 @@ use maud::{Markup, html};
 use super::filters::Filters;
 use super::labels::Heading;
 use super::{listings, overview, scenarios};
-use crate::html::{Page, count};
-
-const TITLE: &str = "OpenFeature provider conformance";
+use crate::html::{Page, count, plain};
 
 /// With more reports than this, columns get narrow and their heads turn sideways.
 const FEW_REPORTS: usize = 10;
@@ -18,11 +16,12 @@ pub(super) struct View<'a> {
     pub filters: Filters<'a>,
 }
 
-pub(super) fn page(matrix: &Matrix) -> Markup {
+pub(super) fn page(title: &str, matrix: &Matrix) -> Markup {
+    let title = &plain(title);
     let view = View { matrix, headings: Heading::list(matrix), filters: Filters::new(matrix) };
     let body = html! {
         div.wrap.many[matrix.reports.len() > FEW_REPORTS] {
-            header { h1 { (TITLE) } (contents(matrix)) }
+            header { h1 { (title) } (contents(matrix)) }
             main {
                 @if matrix.reports.is_empty() {
                     p.notice.bad { "No report can be counted, so there is nothing to compare." }
@@ -41,7 +40,7 @@ pub(super) fn page(matrix: &Matrix) -> Markup {
             }
         }
     };
-    Page { title: TITLE, styles: &[include_str!("matrix.css")], script: include_str!("matrix.js") }.around(body)
+    Page { title, styles: &[include_str!("matrix.css")], script: include_str!("matrix.js") }.around(body)
 }
 
 fn contents(matrix: &Matrix) -> Markup {
