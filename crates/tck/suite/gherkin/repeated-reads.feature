@@ -50,3 +50,11 @@ Feature: Repeated reads
     Given a context containing a targeting key with value "somebody-else"
     When the flag was evaluated with details
     Then the resolved details value should be "miss"
+
+  @targeting
+  Scenario: One caller gets the same value twice
+    Given a String-flag with key "targeting-key-flag" and a default value "unserved"
+    And a context containing a targeting key with value "5c3d8535-f81a-4478-a6d3-afaa4d51199e"
+    When the flag was evaluated with details
+    And the flag was evaluated with details
+    Then the resolved details value should be "hit"

@@ -41,7 +41,7 @@ fn empty_text_as_missing() {
 #[test]
 fn a_dropped_context() {
     let attributes = [17, 18, 19, 20, 23].map(|line| format!("context-attributes:{line}"));
-    let mut places = vec!["targeting:14", "reasons:28", "repeated-reads:45"];
+    let mut places = vec!["targeting:14", "reasons:28", "repeated-reads:45", "repeated-reads:55"];
     places.extend(attributes.iter().map(String::as_str));
     assert_fails(Defect::DropsContext, &places, r#"expected "hit", but targeting-key-flag as String gave "miss""#);
 }

@@ -75,7 +75,7 @@ fn a_whole_run_passes_with_its_outages() {
     let server = Server::start(None, |_, _| 200);
     let assessment = server.adoption(server.backend()).run().unwrap();
     assert!(assessment.is_accepted(), "{assessment}");
-    assert_eq!(assessment.verification().counts().passed, 69);
+    assert_eq!(assessment.verification().counts().passed, 70);
     assert_eq!(assessment.verification().envelope().unwrap().backend.as_ref().unwrap().control(), Some("http"));
 }
 

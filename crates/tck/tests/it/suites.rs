@@ -51,7 +51,7 @@ fn extras_run_as_extensions_and_stay_out_of_the_envelope() {
     assert!(assessment.is_accepted(), "{assessment}");
     let (extensions, envelope) =
         (assessment.verification().extension_counts(), assessment.verification().envelope().unwrap());
-    assert_eq!((extensions.passed, extensions.skipped, extensions.failed), (16, 3, 2));
+    assert_eq!((extensions.passed, extensions.skipped, extensions.failed), (17, 3, 2));
     assert_eq!(envelope.declaration.declared, OFFICIAL_CAPABILITIES);
     assert_eq!(envelope.tck.spec_revision, "unknown");
     let json = serde_json::to_string(envelope).unwrap();
