@@ -62,6 +62,8 @@ impl Tools<'_> {
         let _suite_dir = shell.push_env("TCK_SUITE_DIR", suite.unwrap_or(Path::new("")));
         cmd!(shell, "cargo test --manifest-path adoptions/Cargo.toml --target-dir target")
             .envs([("CONTROL_PORT", &server.control_port), ("OFREP_PORT", &server.ofrep_port)])
+            // The OFREP provider's client would take even a loopback request to a proxy.
+            .env("NO_PROXY", "127.0.0.1")
             .run()?;
         drop(server);
         cmd!(shell, "cargo run -q -p cukeproof-tck --example in_memory").run()?;

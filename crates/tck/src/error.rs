@@ -68,12 +68,14 @@ pub enum ConfigError {
     NoName,
     /// A tag that the official suite keeps for later use.
     #[error("{tag} is reserved: no scenario carries it yet, so no provider may name it")]
+    #[non_exhaustive]
     Reserved {
         /// The tag.
         tag: String,
     },
     /// An official capability that `open-feature` gives no way to examine.
     #[error("the Rust SDK cannot express {tag}: {lack}. Leave it out; its scenarios are skipped with that reason")]
+    #[non_exhaustive]
     Inexpressible {
         /// The tag.
         tag: String,
@@ -82,18 +84,21 @@ pub enum ConfigError {
     },
     /// A tag that is no capability.
     #[error("{tag:?} is not a capability; they are {}", Vec::from_iter(declarable()).join(", "))]
+    #[non_exhaustive]
     UnknownCapability {
         /// The tag.
         tag: String,
     },
     /// A tag is both claimed and said not to apply.
     #[error("{tag} is both declared and not applicable; choose one")]
+    #[non_exhaustive]
     DeclaredAndNotApplicable {
         /// The tag.
         tag: String,
     },
     /// A tag is said not to apply, with a blank reason.
     #[error("{tag} is marked not applicable without a reason")]
+    #[non_exhaustive]
     NoReason {
         /// The tag.
         tag: String,
@@ -103,12 +108,14 @@ pub enum ConfigError {
     NoSummary,
     /// A deviation lists no scenario, and names no capability that is withheld.
     #[error("the known deviation {summary:?} must list its scenarios, or name a capability that is withheld")]
+    #[non_exhaustive]
     NoScenarios {
         /// The deviation's summary.
         summary: String,
     },
     /// A step's Cucumber expression does not parse.
     #[error("the step expression {expression:?} is not valid: {message}")]
+    #[non_exhaustive]
     StepExpression {
         /// The expression.
         expression: String,
@@ -123,6 +130,7 @@ pub enum ConfigError {
 pub enum SuiteError {
     /// A file or folder could not be read.
     #[error("cannot read {}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file or folder.
         path: PathBuf,
@@ -131,12 +139,14 @@ pub enum SuiteError {
     },
     /// A folder holds no feature.
     #[error("there is no *.feature file under {}", path.display())]
+    #[non_exhaustive]
     NoFeatures {
         /// The folder.
         path: PathBuf,
     },
     /// A feature does not parse.
     #[error("{uri}:{}", source.location.line)]
+    #[non_exhaustive]
     Feature {
         /// Its path in the suite.
         uri: String,
@@ -145,6 +155,7 @@ pub enum SuiteError {
     },
     /// A file of flags does not parse.
     #[error("{} is not a set of flag definitions", path.display())]
+    #[non_exhaustive]
     Flags {
         /// The file.
         path: PathBuf,
@@ -153,6 +164,7 @@ pub enum SuiteError {
     },
     /// A file defines a flag that the suite defines otherwise, or needs to be absent.
     #[error("{} may not define {key}: the suite's scenarios depend on that flag as it is", path.display())]
+    #[non_exhaustive]
     FlagTaken {
         /// The file.
         path: PathBuf,
@@ -161,18 +173,21 @@ pub enum SuiteError {
     },
     /// An extension's name would put it outside `extensions/`.
     #[error("the extension {name:?} must be named by a path such as \"cache.feature\", which stays under extensions/")]
+    #[non_exhaustive]
     ExtensionName {
         /// The name as it was given.
         name: String,
     },
     /// Two different features have one path.
     #[error("two features are called {uri}")]
+    #[non_exhaustive]
     Duplicate {
         /// The path.
         uri: String,
     },
     /// A scenario carries a reserved tag.
     #[error("a scenario in {uri} carries the reserved tag {tag}")]
+    #[non_exhaustive]
     ReservedTag {
         /// The feature's path.
         uri: String,
@@ -181,6 +196,7 @@ pub enum SuiteError {
     },
     /// A canonical scenario carries a tag that this version does not know, so it cannot be gated.
     #[error("a scenario in {uri} carries the unknown capability {tag}: the suite is older or newer than cukeproof-tck")]
+    #[non_exhaustive]
     UnknownTag {
         /// The feature's path.
         uri: String,
@@ -189,12 +205,23 @@ pub enum SuiteError {
     },
     /// A capability could be declared and never examined.
     #[error("no scenario carries {tag}: the suite is incomplete, or older or newer than cukeproof-tck")]
+    #[non_exhaustive]
     UnusedCapability {
         /// The tag.
         tag: String,
     },
+    /// A canonical scenario reads a flag that the suite does not define, so every provider would fail it.
+    #[error("a scenario in {uri} reads {key}, which the suite's flags lack: they are older than its features")]
+    #[non_exhaustive]
+    UndefinedFlag {
+        /// The feature's path.
+        uri: String,
+        /// The flag's key.
+        key: String,
+    },
     /// The pin names no release that this version has checksums for.
     #[error("{revision:?} is not an official release that cukeproof-tck knows; it knows {known}")]
+    #[non_exhaustive]
     UnknownRelease {
         /// The pin.
         revision: String,
@@ -203,6 +230,7 @@ pub enum SuiteError {
     },
     /// The features are not those of the pinned release.
     #[error("the adoption is pinned to the official release {release}, but {found}")]
+    #[non_exhaustive]
     WrongRelease {
         /// The release's name.
         release: &'static str,

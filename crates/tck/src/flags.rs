@@ -63,6 +63,11 @@ impl FlagSet {
         self.0.flags.get(key)
     }
 
+    /// Whether a scenario may read `key`: it is defined, or is the one that must be absent.
+    pub(crate) fn accounts_for(&self, key: &str) -> bool {
+        key == MISSING_FLAG || self.get(key).is_some()
+    }
+
     /// The key of a flag of `other` that must stay absent, or that this set defines differently.
     pub(crate) fn clash<'a>(&self, other: &'a Self) -> Option<&'a str> {
         let clashes = |key: &str, flag| key == MISSING_FLAG || self.get(key).is_some_and(|own| own != flag);

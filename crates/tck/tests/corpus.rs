@@ -2,38 +2,17 @@
 
 mod support;
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
 use cukeproof_tck::verify::{Completeness, Input, Suite, Verifier};
 use cukeproof_tck::{OFFICIAL_CAPABILITIES, Verdict};
-use jsonschema::{Registry, Validator};
-use serde_json::Value;
+use cukeproof_test_support::{Stream, assert_valid_envelope, assert_valid_stream, corpus, files, name_of};
 use support::{Defect, broken, correct, failed};
 use tempfile::TempDir;
 
-fn upstream(path: &str) -> PathBuf {
-    Path::new(&env::var_os("CUKEPROOF_CORPUS").expect("CUKEPROOF_CORPUS names the corpus")).join("upstream").join(path)
-}
-
 fn official() -> PathBuf {
-    upstream("provider-tck/current")
-}
-
-fn json(path: &Path) -> Value {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-fn messages_schema() -> Validator {
-    let files = fs::read_dir(upstream("messages-schema/34.2.0")).unwrap();
-    let schemas = files
-        .map(|file| json(&file.unwrap().path()))
-        .map(|schema| (schema["$id"].as_str().unwrap().to_owned(), schema));
-    let registry = Registry::new().extend(schemas).unwrap().prepare().unwrap();
-    jsonschema::options()
-        .with_registry(&registry)
-        .build(&json(&upstream("messages-schema/34.2.0/Envelope.schema.json")))
-        .unwrap()
+    corpus("upstream/provider-tck/current")
 }
 
 #[test]
@@ -57,7 +36,6 @@ fn the_in_memory_provider_passes_and_its_report_is_proven_complete() {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn reports_pass_the_published_schemas() {
     let folder = TempDir::new().unwrap();
-    let messages = messages_schema();
     let deviation = cukeproof_tck::Deviation::new("panics").scenarios(["gherkin/evaluation.feature:179"]);
     for tck in [
         correct(),
@@ -66,13 +44,8 @@ fn reports_pass_the_published_schemas() {
     ] {
         let assessment = tck.report_dir(folder.path()).run().unwrap();
         let path = assessment.report_path().unwrap();
-        for name in ["early", "later"] {
-            let schema = json(&upstream(&format!("provider-tck/report/{name}.schema.json")));
-            jsonschema::options().should_validate_formats(true).build(&schema).unwrap().validate(&json(path)).unwrap();
-        }
-        for line in fs::read_to_string(path.with_extension("ndjson")).unwrap().lines() {
-            messages.validate(&serde_json::from_str(line).unwrap()).unwrap();
-        }
+        assert_valid_envelope(path);
+        assert_valid_stream(&Stream::open(path.with_extension("ndjson")));
     }
 }
 
@@ -108,6 +81,20 @@ fn each_defect_fails_exactly_its_scenarios() {
 #[test]
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn the_early_suite_is_refused_as_stale() {
-    let error = correct().suite_dir(upstream("provider-tck/early")).run().unwrap_err();
+    let error = correct().suite_dir(corpus("upstream/provider-tck/early")).run().unwrap_err();
     assert!(error.to_string().contains("unknown capability @strict-numeric-typing"), "{error}");
+}
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn early_flags_under_the_current_features_are_refused_as_stale() {
+    let folder = TempDir::new().unwrap();
+    let features = files(official().join("gherkin"), ".feature").into_iter().map(|path| ("gherkin", path));
+    for (part, path) in features.chain([("flags", corpus("upstream/provider-tck/early/flags/canonical-flags.json"))]) {
+        fs::create_dir_all(folder.path().join(part)).unwrap();
+        fs::copy(&path, folder.path().join(part).join(name_of(&path))).unwrap();
+    }
+    // The extras bring flags of the same names, which must not hide the gap.
+    let error = correct().suite_dir(folder.path()).extra_scenarios().run().unwrap_err();
+    assert!(error.to_string().contains("which the suite's flags lack"), "{error}");
 }

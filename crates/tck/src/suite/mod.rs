@@ -54,10 +54,14 @@ impl Suite {
         let mut assets = Assets::default();
         let origin = match &sources.folder {
             None => assets.add_embedded()?,
-            Some(folder) => assets.add_suite(folder, sources.extras)?,
+            Some(folder) => assets.add_suite(folder)?,
         };
+        let canonical_flags = assets.flags.clone();
         if let Some(revision) = &sources.pin {
             require_release(revision, origin, sources.folder.as_deref())?;
+        }
+        if let Some(folder) = &sources.folder {
+            assets.add_beside_suite(folder, sources.extras)?;
         }
         for extension in &sources.extensions {
             match extension {
@@ -72,6 +76,7 @@ impl Suite {
         let features = assets.features.into_iter().map(compile).collect::<Result<_, _>>()?;
         let suite = Self { origin, features, flags: assets.flags };
         suite.check_tags()?;
+        suite.check_flags(&canonical_flags)?;
         Ok(suite)
     }
 
@@ -109,10 +114,25 @@ impl Suite {
         let unused = OFFICIAL_CAPABILITIES.iter().find(|tag| !self.examines(tag));
         unused.map_or(Ok(()), |tag| Err(SuiteError::UnusedCapability { tag: (*tag).to_owned() }))
     }
+
+    /// No checksum covers the flags, and stale ones would show as the provider's failures.
+    fn check_flags(&self, flags: &FlagSet) -> Result<(), SuiteError> {
+        for pickle in self.pickles().filter(|pickle| !is_extension(&pickle.uri)) {
+            let mut keys = pickle.steps.iter().filter_map(|step| flag_key(&step.text));
+            if let Some(key) = keys.find(|key| !flags.accounts_for(key)) {
+                return Err(SuiteError::UndefinedFlag { uri: pickle.uri.to_string(), key: key.to_owned() });
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(crate) fn tags(pickle: &Pickle) -> impl Iterator<Item = &str> {
     pickle.tags.iter().map(|tag| tag.name.as_str())
+}
+
+fn flag_key(step: &str) -> Option<&str> {
+    Some(step.split_once("-flag with key \"")?.1.split_once('"')?.0)
 }
 
 fn require_release(revision: &str, origin: Origin, folder: Option<&Path>) -> Result<(), SuiteError> {
@@ -142,21 +162,22 @@ impl Assets {
         Ok(Origin::Embedded)
     }
 
-    fn add_suite(&mut self, folder: &Path, extras: bool) -> Result<Origin, SuiteError> {
+    fn add_suite(&mut self, folder: &Path) -> Result<Origin, SuiteError> {
         files::features_under(&folder.join("gherkin"))?
             .iter()
             .try_for_each(|(name, text)| self.add(CANONICAL, name, text))?;
         files::add_flags(&mut self.flags, &folder.join("flags").join("canonical-flags.json"))?;
         let release = cukeproof_verify::Suite::from_features(&self.features).release();
+        Ok(release.map_or(Origin::Unrecognized, Origin::Official))
+    }
+
+    fn add_beside_suite(&mut self, folder: &Path, extras: bool) -> Result<(), SuiteError> {
         if extras {
             embedded::EXTRAS.iter().try_for_each(|(name, text)| self.add(EXTRAS, name, text))?;
             self.flags.fill_from(embedded::flags());
         }
         let extensions = folder.join("extensions");
-        if extensions.is_dir() {
-            self.add_extensions(&extensions)?;
-        }
-        Ok(release.map_or(Origin::Unrecognized, Origin::Official))
+        if extensions.is_dir() { self.add_extensions(&extensions) } else { Ok(()) }
     }
 
     fn add_extensions(&mut self, folder: &Path) -> Result<(), SuiteError> {

@@ -5,6 +5,7 @@ use std::fs;
 use cukeproof_tck::verify::rollup::{Report, Status};
 use cukeproof_tck::verify::{Completeness, Input, Suite, Verifier};
 use cukeproof_tck::{Error, InMemoryProvider, MemoryBackend, Problem, Verdict};
+use cukeproof_test_support::fixture;
 use tempfile::TempDir;
 
 use crate::suites::OURS;
@@ -70,7 +71,7 @@ fn a_partial_run_fails_and_leaves_no_report() {
 #[test]
 fn the_fixtures_are_whole_runs_of_the_embedded_suite_as_it_is_now() {
     let verifier = Verifier::new().suite(Suite::open(OURS).unwrap()).deny_warnings();
-    let inputs = Input::find([concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/providers")]).unwrap();
+    let inputs = Input::find([fixture("providers")]).unwrap();
     assert_eq!(inputs.len(), 4);
     for input in inputs {
         let verification = verifier.verify(&input).unwrap();

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use cukeproof_tck::{Deviation, EXTRA_CAPABILITIES, OFFICIAL_CAPABILITIES, Tck};
+use cukeproof_test_support::Saved;
 use tempfile::TempDir;
 
 use crate::support::{Defect, broken, correct};
@@ -59,10 +60,9 @@ fn extras_run_as_extensions_and_stay_out_of_the_envelope() {
 }
 
 #[test]
-fn files_as_windows_saves_them_give_the_same_result() {
-    let crlf = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |text| crlf(text).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for suite in [basic_suite(|text| crlf(text).into_bytes()), basic_suite(utf16)] {
+fn files_as_people_save_them_give_the_same_result() {
+    for saved in Saved::ALL {
+        let suite = basic_suite(|text| saved.bytes(&text));
         let assessment = correct().suite_dir(suite.path()).run().unwrap();
         assert!(assessment.is_accepted(), "{assessment}");
         assert_eq!(assessment.verification().counts().passed, 48);
@@ -81,6 +81,11 @@ fn a_suite_that_cannot_be_trusted_is_refused() {
         ("gherkin/reasons.feature", "Feature: Emptied", "no scenario carries @standard-reasons"),
         ("gherkin/new.feature", "Feature: F\n Scenario: S\n  Given a\n  nonsense", "gherkin/new.feature:4: expected"),
         ("flags/canonical-flags.json", "{\n\"flags\": 3}", "at line 2"),
+        (
+            "flags/canonical-flags.json",
+            r#"{"flags": {}}"#,
+            "reasons.feature reads integer-flag, which the suite's flags lack",
+        ),
     ];
     for (name, text, wording) in cases {
         let suite = basic_suite(String::into_bytes);
