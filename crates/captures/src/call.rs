@@ -27,11 +27,11 @@ pub struct Call {
     /// The phase that the capture gives it, or else that of its step.
     pub phase: Option<Phase>,
     /// The tracing fields that it has, by their names in the capture.
-    pub trace: Vec<(&'static str, String)>,
+    pub trace: Vec<(String, String)>,
 }
 
 /// The sort of a [`Call`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CallKind {
     /// A request that expects an answer.
@@ -63,7 +63,7 @@ pub struct Participant {
 }
 
 /// The family of a [`Participant`]'s category.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Shape {
     /// Anything that answers requests.
@@ -79,7 +79,7 @@ pub enum Shape {
 }
 
 /// The part of a test that a call belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
     /// `Given`.

@@ -10,18 +10,20 @@ use crate::record::Record;
 use crate::{CaptureError, Redaction, Warning};
 
 /// The traffic and test logs that have been read so far. A bad line is skipped with a warning.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Captures {
     redaction: Redaction,
     pub(crate) records: Vec<Record>,
     pub(crate) lines: Vec<LogLine>,
+    /// Whether a line of a log was skipped, which may have been a failure.
+    pub(crate) log_has_gaps: bool,
     pub(crate) warnings: Vec<Warning>,
 }
 
 impl Captures {
     /// Nothing yet. Secrets are redacted as traffic is read, so that nothing later can show them.
     pub fn new(redaction: Redaction) -> Self {
-        Captures { redaction, records: Vec::new(), lines: Vec::new(), warnings: Vec::new() }
+        Captures { redaction, ..Captures::default() }
     }
 
     /// Reads a file of requests and responses.
@@ -55,8 +57,9 @@ impl Captures {
     /// # Errors
     /// When `input` fails.
     pub fn read_tests(&mut self, name: impl AsRef<Path>, input: impl Read) -> Result<(), CaptureError> {
-        let name = name.as_ref();
+        let (name, warnings_before) = (name.as_ref(), self.warnings.len());
         self.lines.extend(read(name, input, &mut self.warnings, |fields| LogLine::parse(fields, name))?);
+        self.log_has_gaps |= self.warnings.len() > warnings_before;
         Ok(())
     }
 }
@@ -78,7 +81,8 @@ fn read<T>(
     }
     warnings.extend(faults.into_iter().map(|(fault, (line, count))| Warning {
         message: format!("this line is skipped, because {fault}"),
-        place: Some((name.display().to_string(), line)),
+        path: Some(name.display().to_string()),
+        line: Some(line),
         count,
     }));
     Ok(parsed)

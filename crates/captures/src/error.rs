@@ -33,8 +33,10 @@ impl CaptureError {
 pub struct Warning {
     /// What is wrong.
     pub message: String,
-    /// The file and line of its first instance, if it has one.
-    pub place: Option<(String, u64)>,
+    /// The file of its first instance, if it has one.
+    pub path: Option<String>,
+    /// Its line there.
+    pub line: Option<u64>,
     /// How often it occurs.
     pub count: u64,
 }
@@ -42,13 +44,13 @@ pub struct Warning {
 impl Warning {
     /// One warning that stands for all the `instances`, in the words of the first.
     pub(crate) fn folding<T>(instances: &[T], message: impl FnOnce(&T) -> String) -> Option<Warning> {
-        Some(Warning { message: message(instances.first()?), place: None, count: instances.len() as u64 })
+        Some(Warning { message: message(instances.first()?), path: None, line: None, count: instances.len() as u64 })
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((path, line)) = &self.place {
+        if let Some((path, line)) = self.path.as_ref().zip(self.line) {
             write!(f, "{path}:{line}: ")?;
         }
         f.write_str(&self.message)?;

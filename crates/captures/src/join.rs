@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::log::{self, LogEvent, LogLine};
 use crate::record::{Content, Record};
 use crate::timing::{self, Slot};
-use crate::{Bypass, Captures, Evidence, Joined, Sequence, Test, TestIds, Warning};
+use crate::{Bypass, Captures, Evidence, Joined, Sequence, Test, TestIds, Warning, background};
 
 /// How [`Captures::join`] treats what it finds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +42,8 @@ type Unclaimed = IndexMap<String, Option<(Vec<LogLine>, Vec<Record>)>>;
 impl Captures {
     /// Joins what was read to a run's attempts, by the `ids` that were collected as the run was read.
     pub fn join(self, run: &Run, ids: &TestIds, options: &JoinOptions) -> Joined {
-        let mut joined = Joined { warnings: self.warnings, ..Joined::default() };
+        let run_status = self.log_has_gaps.then_some(Status::Incomplete);
+        let mut joined = Joined { run_status, warnings: self.warnings, ..Joined::default() };
         if self.lines.is_empty() && self.records.is_empty() {
             return joined;
         }
@@ -64,14 +65,19 @@ impl Captures {
 
         join_scenarios(run, ids, &mut unclaimed, options, &mut joined);
 
-        let mut outside = Vec::new();
+        let (mut outside, mut undeclared) = (Vec::new(), Vec::new());
         for (id, (lines, records)) in unclaimed.into_iter().filter_map(|(id, found)| Some((id, found?))) {
             if lines.is_empty() && options.fold_unknown {
                 outside.extend(records);
-            } else {
-                joined.tests.push(Test::assemble(id, lines, records, options));
+                continue;
             }
+            undeclared.extend(lines.is_empty().then(|| id.clone()));
+            joined.tests.push(Test::assemble(id, lines, records, options));
         }
+        joined.warnings.extend(Warning::folding(&undeclared, |id| {
+            format!("no scenario or log declares the test id \"{id}\", so its traffic counts as an incomplete test")
+        }));
+        background::infer(&mut joined.tests);
         joined.tests.sort_by_key(|test| test.attempts.first().and_then(|attempt| attempt.started));
         if options.fold_unknown {
             outside.extend(nameless);

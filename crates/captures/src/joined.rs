@@ -71,7 +71,7 @@ impl Joined {
         self.outside.as_ref()
     }
 
-    /// What the log says of the run as a whole, if that is that it failed or never ended.
+    /// `Failed` if the log says that the run failed, and `Incomplete` if it never ended or a line of it was skipped.
     pub fn run_status(&self) -> Option<Status> {
         self.run_status
     }
@@ -102,6 +102,7 @@ impl Joined {
             open += if status == Status::Incomplete { 1 } else { -1 };
             failed |= status.is_failure();
         }
-        self.run_status = failed.then_some(Status::Failed).or((open > 0).then_some(Status::Incomplete));
+        self.run_status =
+            failed.then_some(Status::Failed).or((open > 0).then_some(Status::Incomplete)).or(self.run_status);
     }
 }

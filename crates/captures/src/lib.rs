@@ -21,6 +21,7 @@
 //! ```
 #![deny(missing_docs)]
 
+mod background;
 mod call;
 mod captures;
 mod error;

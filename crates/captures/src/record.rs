@@ -84,7 +84,7 @@ fn call(fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Call
             "action" => Some(Phase::Action),
             _ => None,
         },
-        trace: TRACE_FIELDS.into_iter().filter_map(|name| Some((name, fields.literal(name)?))).collect(),
+        trace: TRACE_FIELDS.into_iter().filter_map(|name| Some((name.into(), fields.literal(name)?))).collect(),
     })
 }
 

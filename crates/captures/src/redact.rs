@@ -1,6 +1,7 @@
 //! Finds secrets by their names. Bodies are scanned, not parsed, so that one that was cut short is safe too.
 
 use percent_encoding::percent_decode_str;
+use serde::de::IgnoredAny;
 
 const MASK: &str = "[REDACTED]";
 
@@ -83,36 +84,47 @@ impl Redaction {
             return MASK.to_owned();
         }
         let text = self.in_json(&self.in_multipart(text), depth);
-        if text.trim_start().starts_with(['{', '[']) && text.contains('"') {
+        if is_json(&text) {
             return text;
         }
         self.in_pairs(&if self.standard { without_url_passwords(&text) } else { text }, depth)
     }
 
-    /// `"name": value`, and whatever other strings hold.
+    /// `"name": value`, `name: "value"` as in GraphQL, and whatever other strings hold.
     fn in_json(&self, mut rest: &str, depth: usize) -> String {
         let mut out = String::with_capacity(rest.len());
+        let mut follows_secret_name = false;
         while let Some(start) = rest.find('"') {
-            out.push_str(&rest[..start]);
-            let (quoted, after) = rest[start..].split_at(string_length(&rest[start..]));
+            let (before, from_quote) = rest.split_at(start);
+            let (quoted, after) = from_quote.split_at(string_length(from_quote));
+            let bare_name = before.trim_end().strip_suffix(':').and_then(|it| it.rsplit([' ', ',', '(', '{']).next());
+            let string = unquoted(quoted);
+            out.push_str(before);
+            out.push_str(&match &string {
+                _ if bare_name.is_some_and(|name| self.is_secret(name)) => format!("\"{MASK}\""),
+                Some(string) => self.in_string(string, depth).unwrap_or_else(|| quoted.to_owned()),
+                None => self.in_pairs(quoted, depth),
+            });
             rest = after;
-            let Ok(string) = serde_json::from_str::<String>(quoted) else {
-                out.push_str(&self.in_pairs(quoted, depth));
-                continue;
-            };
-            let clean = Some(&string).filter(|it| it.contains(['=', '"', '@'])).map(|it| self.scan(it, depth + 1));
-            match clean.filter(|clean| *clean != string) {
-                Some(clean) => out.push_str(&serde_json::Value::from(clean).to_string()),
-                None => out.push_str(quoted),
-            }
-            if let Some(value) = after.trim_start().strip_prefix(':').map(str::trim_start)
-                && self.is_secret(&string)
-            {
+
+            // Headers are often listed as `{"name": "Cookie", "value": "…"}`.
+            let string = string.unwrap_or_default();
+            let is_secret = self.is_secret(&string);
+            let is_its_value = follows_secret_name && string.eq_ignore_ascii_case("value");
+            let value = after.trim_start().strip_prefix(':').map(str::trim_start);
+            follows_secret_name = is_secret && value.is_none();
+            if let Some(value) = value.filter(|_| is_secret || is_its_value) {
                 out.extend([&after[..after.len() - value.len()], "\"", MASK, "\""]);
                 rest = &value[value_length(value)..];
             }
         }
         out + rest
+    }
+
+    /// A JSON string without the secrets that it holds, if it holds any.
+    fn in_string(&self, string: &str, depth: usize) -> Option<String> {
+        let clean = string.contains(['=', '"', '@']).then(|| self.scan(string, depth + 1))?;
+        (clean != string).then(|| serde_json::Value::from(clean).to_string())
     }
 
     /// `name=value`, as in a query, a form or a connection string.
@@ -154,6 +166,13 @@ impl Redaction {
     }
 }
 
+impl Default for Redaction {
+    /// The [standard](Self::standard) names.
+    fn default() -> Self {
+        Self::standard()
+    }
+}
+
 fn bare(name: &str) -> String {
     name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -169,6 +188,18 @@ fn without_url_passwords(text: &str) -> String {
     let mut parts = text.split("://");
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |out, part| out + "://" + masked(part).as_deref().unwrap_or(part))
+}
+
+/// Whether it is JSON values and nothing else. The last may be cut short.
+fn is_json(text: &str) -> bool {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    values.find_map(Result::err).is_none_or(|error| error.is_eof())
+}
+
+/// What a JSON string says, even if it was cut short within an escape.
+fn unquoted(quoted: &str) -> Option<String> {
+    let closed = |start: &str| serde_json::from_str(&format!("{start}\"")).ok();
+    serde_json::from_str(quoted).ok().or_else(|| closed(quoted)).or_else(|| closed(quoted.rsplit_once('\\')?.0))
 }
 
 /// The length of the string that `json` starts with, or of all of it if the string never ends.
@@ -187,6 +218,6 @@ fn value_length(json: &str) -> usize {
     if !json.starts_with(['"', '{', '[']) {
         return json.find([',', '}', ']', '\r', '\n']).unwrap_or(json.len());
     }
-    let mut values = serde_json::Deserializer::from_str(json).into_iter::<serde::de::IgnoredAny>();
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<IgnoredAny>();
     if matches!(values.next(), Some(Ok(_))) { values.byte_offset() } else { json.len() }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cukeproof_rollup::messages::Message;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::CaptureError;
 use crate::lines::{self, Fields};
@@ -74,8 +74,13 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, CaptureError> {
 }
 
 fn search(folder: &Path) -> Result<Vec<PathBuf>, CaptureError> {
+    // macOS leaves a `._` file beside each one that it copies.
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0 || !(name.starts_with(b"._") || name == b"node_modules")
+    };
     let mut found = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let path = entry.map_err(|error| CaptureError::io(folder)(error.into()))?.into_path();
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if (extension == "ndjson" || extension == "jsonl") && path.is_file() {

@@ -138,7 +138,7 @@ impl Test {
 
 fn attempt(id: &str, mut lines: Vec<LogLine>, records: Vec<Record>, options: &JoinOptions) -> TestAttempt {
     let (mut steps, mut slots, mut phase) = (Vec::new(), Vec::new(), None);
-    let (mut ended, mut duration) = (None, None);
+    let (mut opened, mut ended, mut duration) = (None, None, None);
     let mut status = Status::Incomplete;
     for line in &mut lines {
         match &mut line.event {
@@ -153,6 +153,7 @@ fn attempt(id: &str, mut lines: Vec<LogLine>, records: Vec<Record>, options: &Jo
             }
             LogEvent::Assertion(assertion) => assertion.step = slots.last().map(|slot| slot.step),
             LogEvent::End(end) => (status, ended, duration) = (Status::Passed, line.at, end.duration),
+            LogEvent::Start(_) => opened = line.at,
             _ => {}
         }
     }
@@ -168,7 +169,7 @@ fn attempt(id: &str, mut lines: Vec<LogLine>, records: Vec<Record>, options: &Jo
     let started = lines.iter().find_map(|line| line.at);
     let between = |from: Option<Time>, to: Option<Time>| to?.checked_sub(from?);
     TestAttempt {
-        duration: duration.or(between(started, ended)).or(between(times().min(), times().max())),
+        duration: duration.or(between(opened, ended)).or(between(times().min(), times().max())),
         started: started.or(times().min()),
         evidence: crate::join::gather(id, status, &slots, lines, records, options),
         steps,

@@ -26,7 +26,7 @@ pub(crate) struct Slot<'a> {
 /// just after the end of the one before, so that the traffic of a step that failed stays under that step.
 pub(crate) fn slots(attempt: Attempt<'_>) -> Vec<Slot<'_>> {
     let (mut last_start, mut last_finish, mut phase) = (Time::ZERO, Time::ZERO, None);
-    let mut slots = Vec::new();
+    let (mut slots, mut last_ran) = (Vec::new(), None);
     for (index, step) in attempt.steps().enumerate() {
         let earliest = if step.status() == Status::Skipped { last_finish } else { last_start };
         let started = step.started().map(|time| time.since_epoch());
@@ -42,8 +42,17 @@ pub(crate) fn slots(attempt: Attempt<'_>) -> Vec<Slot<'_>> {
             _ => phase.filter(|_| written.is_some()),
         };
         let is_hook = matches!(step.kind(), StepKind::Hook(_));
+        if !is_hook && (step.status() != Status::Skipped || last_finish > last_start) {
+            last_ran = Some((index, last_finish));
+        }
         let bar = Some(Bar { label: step.label(), status: Some(step.status()), phase, is_hook });
         slots.push(Slot { step: index, started, bar, text: written.map(|written| written.text.as_str()), is_hook });
+    }
+
+    // A runner that counts whole milliseconds ends a step up to one before that step's last check.
+    if let Some((index, finish)) = last_ran.filter(|(_, finish)| finish.subsec_nanos() % 1_000_000 == 0) {
+        let earliest = finish.saturating_add(Duration::from_millis(1));
+        slots[index + 1..].iter_mut().for_each(|slot| slot.started = slot.started.map(|time| time.max(earliest)));
     }
     slots
 }

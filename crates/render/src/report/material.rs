@@ -41,7 +41,7 @@ impl Material<'_> {
             format!("{path}: this is a Cucumber Messages stream, not traffic; give it as an input to include it")
         });
         let of_captures = self.joined.warnings().iter().cloned().map(|mut warning| {
-            warning.place = warning.place.map(|(path, line)| (name(&path), line));
+            warning.path = warning.path.as_deref().map(&name);
             warning.to_string()
         });
         of_streams.chain(unread).chain(of_captures).chain(self.store.warnings()).collect()

@@ -38,7 +38,7 @@ impl Sheet<'_, '_> {
             }
             @match self.material.joined.run_status() {
                 Some(Status::Failed) => p.notice.bad { b { "The test log says that the run failed." } },
-                Some(_) => p.notice.odd { b { "Results may be missing. " } "The test log's run never ended." },
+                Some(_) => p.notice.odd { b { "Results may be missing. " } "The test log's run never ended, or part of the log cannot be read." },
                 None => {}
             }
             @if !failures.is_empty() { section #failures { (self.causes("What went wrong", &failures, CAUSES_OPEN)) } }

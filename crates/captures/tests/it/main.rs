@@ -1,0 +1,6 @@
+mod files;
+mod join;
+mod log;
+mod redaction;
+mod support;
+mod traffic;
