@@ -17,7 +17,7 @@ async fn provider(flags: PathBuf, cache_settings: Option<CacheSettings>) -> Resu
 
 fn flagd() -> Tck {
     Tck::new("flagd-file", FileBackend::new(), async |flags| provider(flags, None).await)
-        .version("0.3.0")
+        .provider_version("0.3.0")
         .repository("https://github.com/open-feature/rust-sdk-contrib")
         .backend_description("a file of flag definitions")
         .extra_scenarios()

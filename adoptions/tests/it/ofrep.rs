@@ -17,7 +17,7 @@ fn ofrep() {
         let base_url = endpoint.url(port("OFREP_PORT"))?;
         Ok(OfrepProvider::new(OfrepOptions { base_url, ..OfrepOptions::default() }).await?)
     })
-    .version("0.1.2")
+    .provider_version("0.1.2")
     .repository("https://github.com/open-feature/rust-sdk-contrib")
     .backend_description("flagd's Python engine (openfeature-flagd-core 2.0.0) behind OFREP")
     .extra_scenarios()

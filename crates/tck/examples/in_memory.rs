@@ -7,7 +7,7 @@ use cukeproof_tck::{InMemoryProvider, MemoryBackend, Tck};
 
 fn main() {
     Tck::new("in-memory", MemoryBackend::new(), async |flags| Ok(InMemoryProvider::new(flags)))
-        .version(env!("CARGO_PKG_VERSION"))
+        .provider_version(env!("CARGO_PKG_VERSION"))
         .backend_description("flags held in memory")
         .all_capabilities()
         .not_applicable("@outage", "there is no connection to lose")

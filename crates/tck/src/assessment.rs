@@ -26,8 +26,10 @@ pub enum Problem {
     Failed {
         /// Its key, by which a [`Deviation`](crate::Deviation) can list it.
         key: String,
-        /// Its feature's path and its line there.
-        place: String,
+        /// Its feature's path in the suite.
+        path: String,
+        /// Its line there, which for an outline is that of its row.
+        line: u32,
         /// The step that failed, and what it said.
         cause: String,
     },
@@ -111,8 +113,8 @@ impl Problem {
             (status, _) => {
                 let step = scenario.last_attempt().and_then(|attempt| attempt.deciding_step());
                 let cause = step.and_then(|step| Some(format!("{}: {}", step.label(), step.message()?)));
-                let place = format!("{}:{}", scenario.path(), scenario.line().unwrap_or_default());
-                Some(Self::Failed { key, place, cause: cause.unwrap_or_else(|| status.to_string()) })
+                let (path, line) = (scenario.path().to_owned(), scenario.line().unwrap_or_default());
+                Some(Self::Failed { key, path, line, cause: cause.unwrap_or_else(|| status.to_string()) })
             }
         }
     }
@@ -136,7 +138,9 @@ impl fmt::Display for Assessment {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Failed { key, place, cause } => write!(f, "failed: {key}\n  at {}\n  {}", Inert(place), Inert(cause)),
+            Self::Failed { key, path, line, cause } => {
+                write!(f, "failed: {key}\n  at {}:{line}\n  {}", Inert(path), Inert(cause))
+            }
             Self::DidNotFail { key, status } => write!(f, "{status}, but a known deviation lists it as failing: {key}"),
             Self::NoSuchScenario { name } => {
                 write!(f, "a known deviation lists no scenario of this run: {}", Inert(name))

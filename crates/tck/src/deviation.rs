@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::ConfigError;
 use crate::capability::{Claims, require_declarable};
+use crate::report::require_url;
 use crate::suite::Suite;
 
 /// A defect that the provider is known to have, and the scenarios that fail because of it.
@@ -16,7 +17,7 @@ use crate::suite::Suite;
 ///     .issue("https://example.com/acme/issues/12")
 ///     .scenarios(["gherkin/refusals.feature :: A fraction is no integer"]);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deviation {
     summary: String,
     capability: Option<String>,
@@ -59,6 +60,7 @@ impl Deviation {
             return Err(ConfigError::NoSummary);
         }
         self.capability.as_deref().map(require_declarable).transpose()?;
+        self.issue.as_deref().map(require_url).transpose()?;
         let is_withheld = |tag: &String| !claims.declares(tag) && !claims.not_applicable.contains_key(tag);
         if self.scenarios.is_empty() && !self.capability.as_ref().is_some_and(is_withheld) {
             return Err(ConfigError::NoScenarios { summary: self.summary.clone() });

@@ -113,6 +113,13 @@ pub enum ConfigError {
         /// The deviation's summary.
         summary: String,
     },
+    /// The provider's repository or a deviation's issue is not a URL.
+    #[error("{text:?} is not a URL such as https://example.com/acme/issues/12")]
+    #[non_exhaustive]
+    NotAUrl {
+        /// What was given.
+        text: String,
+    },
     /// A step's Cucumber expression does not parse.
     #[error("the step expression {expression:?} is not valid: {message}")]
     #[non_exhaustive]
@@ -162,13 +169,13 @@ pub enum SuiteError {
         /// The cause, with its line.
         source: serde_json::Error,
     },
-    /// A file defines a flag that the suite defines otherwise, or needs to be absent.
-    #[error("{} may not define {key}: the suite's scenarios depend on that flag as it is", path.display())]
+    /// A file defines a flag, shared rule or piece of metadata that is already defined otherwise, or must be absent.
+    #[error("{} may not define {key}: other scenarios depend on it as it is", path.display())]
     #[non_exhaustive]
     FlagTaken {
         /// The file.
         path: PathBuf,
-        /// The flag's key.
+        /// The key that it defines.
         key: String,
     },
     /// An extension's name would put it outside `extensions/`.

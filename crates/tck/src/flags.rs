@@ -19,6 +19,12 @@ pub struct FlagSet(Definitions);
 #[serde(expecting = "an object with a member `flags`")]
 struct Definitions {
     flags: IndexMap<String, Flag>,
+    /// Rules that flags share, by `$ref`.
+    #[serde(rename = "$evaluators", default, skip_serializing_if = "IndexMap::is_empty")]
+    evaluators: IndexMap<String, Json>,
+    /// What every flag's metadata starts from.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    metadata: IndexMap<String, Json>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +36,7 @@ pub(crate) struct Flag {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) targeting: Option<Json>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub(crate) metadata: Map<String, Json>,
+    metadata: Map<String, Json>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +53,9 @@ impl FlagSet {
     }
 
     /// Gives `changing-flag` its next variant, as [`Control::change`](crate::Control::change) must.
+    ///
+    /// # Errors
+    /// When the set has no such flag with two variants.
     pub fn change(&mut self) -> Result<(), BoxError> {
         let flag = self.0.flags.get_mut(CHANGING_FLAG).filter(|flag| flag.variants.len() > 1);
         let flag = flag.ok_or_else(|| format!("the flag set has no {CHANGING_FLAG} with two variants"))?;
@@ -68,17 +77,34 @@ impl FlagSet {
         key == MISSING_FLAG || self.get(key).is_some()
     }
 
-    /// The key of a flag of `other` that must stay absent, or that this set defines differently.
-    pub(crate) fn clash<'a>(&self, other: &'a Self) -> Option<&'a str> {
-        let clashes = |key: &str, flag| key == MISSING_FLAG || self.get(key).is_some_and(|own| own != flag);
-        other.0.flags.iter().find(|(key, flag)| clashes(key, *flag)).map(|(key, _)| key.as_str())
+    /// The metadata of `flag`, after that of the whole set, which it overrides.
+    pub(crate) fn metadata<'a>(&'a self, flag: &'a Flag) -> impl Iterator<Item = (&'a String, &'a Json)> {
+        self.0.metadata.iter().chain(&flag.metadata)
     }
 
-    /// Adds the flags of `other` whose keys are new.
-    pub(crate) fn fill_from(&mut self, other: Self) {
-        for (key, flag) in other.0.flags {
-            self.0.flags.entry(key).or_insert(flag);
-        }
+    /// A key of `other` that must stay absent, or that this set defines differently.
+    pub(crate) fn clash<'a>(&self, Self(other): &'a Self) -> Option<&'a str> {
+        (other.flags.contains_key(MISSING_FLAG).then_some(MISSING_FLAG))
+            .or_else(|| redefined(&self.0.flags, &other.flags))
+            .or_else(|| redefined(&self.0.evaluators, &other.evaluators))
+            .or_else(|| redefined(&self.0.metadata, &other.metadata))
+    }
+
+    /// Adds the definitions of `other` whose keys are new.
+    pub(crate) fn fill_from(&mut self, Self(other): Self) {
+        fill(&mut self.0.flags, other.flags);
+        fill(&mut self.0.evaluators, other.evaluators);
+        fill(&mut self.0.metadata, other.metadata);
+    }
+}
+
+fn redefined<'a, T: PartialEq>(own: &IndexMap<String, T>, other: &'a IndexMap<String, T>) -> Option<&'a str> {
+    other.iter().find(|(key, value)| own.get(*key).is_some_and(|own| own != *value)).map(|(key, _)| key.as_str())
+}
+
+fn fill<T>(own: &mut IndexMap<String, T>, other: IndexMap<String, T>) {
+    for (key, value) in other {
+        own.entry(key).or_insert(value);
     }
 }
 

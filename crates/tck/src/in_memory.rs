@@ -8,7 +8,7 @@ use open_feature::{
 use serde_json::Value as Json;
 
 use crate::LiveFlags;
-use crate::flags::{Flag, State};
+use crate::flags::State;
 use crate::value::{from_json, same, whole};
 
 /// The reference provider: it serves a [`MemoryBackend`](crate::MemoryBackend)'s flags and passes every scenario that
@@ -51,7 +51,7 @@ impl InMemoryProvider {
             value: convert(value).ok_or(mismatch)?,
             variant: Some(variant),
             reason: Some(reason),
-            flag_metadata: Some(metadata_of(flag)),
+            flag_metadata: Some(scalars(flags.metadata(flag))),
         })
     }
 }
@@ -110,7 +110,7 @@ fn error(code: Code, message: String) -> EvaluationError {
     EvaluationError { code, message: Some(message) }
 }
 
-fn metadata_of(flag: &Flag) -> FlagMetadata {
+fn scalars<'a>(metadata: impl Iterator<Item = (&'a String, &'a Json)>) -> FlagMetadata {
     let scalar = |json| match from_json(json)? {
         Value::Bool(value) => Some(FlagMetadataValue::Bool(value)),
         Value::Int(value) => Some(value.into()),
@@ -118,7 +118,7 @@ fn metadata_of(flag: &Flag) -> FlagMetadata {
         Value::String(value) => Some(value.into()),
         Value::Array(_) | Value::Struct(_) => None,
     };
-    FlagMetadata { values: flag.metadata.iter().filter_map(|(key, json)| Some((key.clone(), scalar(json)?))).collect() }
+    FlagMetadata { values: metadata.filter_map(|(key, json)| Some((key.clone(), scalar(json)?))).collect() }
 }
 
 /// The value of a rule. `None` stands for null.

@@ -19,17 +19,13 @@ use crate::world::Stage;
 use crate::{Assessment, ConfigError, Error, FlagSet, Setup, Tck, report, runner};
 
 impl Tck {
-    /// Runs the suite as a test, and prints the counts and where the report is.
-    ///
-    /// What the adoption leaves unset comes from the environment: `TCK_REPORT_DIR` (or `PROVIDER_TCK_REPORT_DIR`) for
-    /// [`report_dir`](Self::report_dir), `TCK_SUITE_DIR` for [`suite_dir`](Self::suite_dir) and `TCK_ONLY` for
-    /// [`only`](Self::only). A blank variable is unset.
+    /// Runs the suite as a test, [with the environment](Self::with_env), and prints the counts and where the report is.
     ///
     /// # Panics
     /// Unless the run takes place and is [accepted](Assessment::is_accepted).
     #[track_caller]
     pub fn test(self) {
-        let tck = self.with_variables(|name| env::var_os(name));
+        let tck = self.with_env();
         let assessment = match tck.run() {
             Ok(assessment) => assessment,
             Err(error) => panic!("{}: {}", tck.name, describe(&error)),
@@ -39,8 +35,16 @@ impl Tck {
         io::stderr().write_all(format!("{assessment}\n").as_bytes()).ok();
     }
 
-    /// Runs the suite, writes the report if a [folder](Self::report_dir) is set, and judges it. It prints nothing and
-    /// reads none of the variables that [`test`](Self::test) does.
+    /// Takes what the adoption leaves unset from the environment: `TCK_REPORT_DIR` (or `PROVIDER_TCK_REPORT_DIR`) for
+    /// [`report_dir`](Self::report_dir), `TCK_SUITE_DIR` for [`suite_dir`](Self::suite_dir) and `TCK_ONLY` for
+    /// [`only`](Self::only). A blank variable is unset.
+    ///
+    /// [`test`](Self::test) does this by itself. [`run`](Self::run) and [`flags`](Self::flags) do not.
+    pub fn with_env(self) -> Self {
+        self.with_variables(|name| env::var_os(name))
+    }
+
+    /// Runs the suite, writes the report if a [folder](Self::report_dir) is set, and judges it. It prints nothing.
     ///
     /// It blocks until the end, and first waits for any other run in this process or on the same backend.
     ///
@@ -72,6 +76,7 @@ impl Tck {
             return Err(ConfigError::NoName);
         }
         self.claims.check()?;
+        self.repository.as_deref().map(report::require_url).transpose()?;
         self.deviations.iter().try_for_each(|deviation| deviation.check(&self.claims))
     }
 

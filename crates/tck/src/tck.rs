@@ -22,7 +22,7 @@ pub struct Tck {
     pub(crate) sources: Sources,
     pub(crate) steps: Vec<Definition>,
     pub(crate) limits: Limits,
-    pub(crate) version: Option<String>,
+    pub(crate) provider_version: Option<String>,
     pub(crate) repository: Option<String>,
     pub(crate) backend_description: Option<String>,
     pub(crate) report_dir: Option<PathBuf>,
@@ -47,7 +47,7 @@ impl Tck {
             sources: Sources::default(),
             steps: Vec::new(),
             limits: Limits::default(),
-            version: None,
+            provider_version: None,
             repository: None,
             backend_description: None,
             report_dir: None,
@@ -92,8 +92,8 @@ impl Tck {
     }
 
     /// The provider's version, for the report. In the provider's own crate that is `env!("CARGO_PKG_VERSION")`.
-    pub fn version(self, version: impl Into<String>) -> Self {
-        Self { version: Some(version.into()), ..self }
+    pub fn provider_version(self, version: impl Into<String>) -> Self {
+        Self { provider_version: Some(version.into()), ..self }
     }
 
     /// The URL of the provider's source, for the report.
@@ -167,7 +167,7 @@ impl Tck {
         self
     }
 
-    /// Changes a time limit.
+    /// Changes a time limit. Each [`Limit`] gives its default.
     pub fn time_limit(mut self, limit: Limit, duration: Duration) -> Self {
         self.limits.set(limit, duration);
         self

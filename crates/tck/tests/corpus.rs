@@ -85,15 +85,32 @@ fn the_early_suite_is_refused_as_stale() {
     assert!(error.to_string().contains("unknown capability @strict-numeric-typing"), "{error}");
 }
 
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn early_flags_under_the_current_features_are_refused_as_stale() {
+/// A scratch folder with the current features, and the flags of `revision`.
+fn with_flags_of(revision: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     let features = files(official().join("gherkin"), ".feature").into_iter().map(|path| ("gherkin", path));
-    for (part, path) in features.chain([("flags", corpus("upstream/provider-tck/early/flags/canonical-flags.json"))]) {
+    let flags = corpus("upstream/provider-tck").join(revision).join("flags/canonical-flags.json");
+    for (part, path) in features.chain([("flags", flags)]) {
         fs::create_dir_all(folder.path().join(part)).unwrap();
         fs::copy(&path, folder.path().join(part).join(name_of(&path))).unwrap();
     }
+    folder
+}
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn a_release_with_a_feature_left_out_is_not_accepted() {
+    let folder = with_flags_of("current");
+    fs::remove_file(folder.path().join("gherkin/metadata.feature")).unwrap();
+    let assessment = correct().suite_dir(folder.path()).run().unwrap();
+    assert_eq!((assessment.is_accepted(), assessment.verification().verdict()), (false, Verdict::Invalid));
+    assert!(assessment.to_string().contains("gherkin/metadata.feature"), "{assessment}");
+}
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn early_flags_under_the_current_features_are_refused_as_stale() {
+    let folder = with_flags_of("early");
     // The extras bring flags of the same names, which must not hide the gap.
     let error = correct().suite_dir(folder.path()).extra_scenarios().run().unwrap_err();
     assert!(error.to_string().contains("which the suite's flags lack"), "{error}");

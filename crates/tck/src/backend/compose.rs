@@ -68,7 +68,8 @@ impl ComposeBackend {
     }
 
     async fn start(&self, compose: &mut DockerCompose) -> Result<Endpoint, BoxError> {
-        compose.up().await?;
+        let up = compose.up().await;
+        up.map_err(|error| format!("`docker compose up` failed (it needs Docker and a running engine): {error}"))?;
         let container = |name: &str| compose.service(name).ok_or_else(|| format!("the stack has no service {name}"));
         let own_ports = self.ports.iter().chain([&self.control_port]).map(|port| (self.service.clone(), *port));
         let mut ports = BTreeMap::new();

@@ -26,6 +26,8 @@ impl Endpoint {
     }
 
     /// The port on [`host`](Self::host) that leads to the backend's own `port`.
+    ///
+    /// Like the methods below, it fails for a port of a Compose stack that the backend was not told to map.
     pub fn port(&self, port: u16) -> Result<u16, BoxError> {
         self.mapping.as_ref().map_or(Ok(port), |mapping| self.service_port(&mapping.backend_service, port))
     }

@@ -8,7 +8,16 @@ use crate::BoxError;
 
 /// A backend that is already up, driven through the HTTP control API. The factory is given an [`Endpoint`].
 ///
-/// The backend must have been seeded with the suite's flags.
+/// The backend must have been seeded with the suite's [flags](crate::Tck::flags). Each call is answered with any 2xx
+/// status, and only once the new state is being served. Bodies are ignored.
+///
+/// | Call | Effect |
+/// |---|---|
+/// | `GET /healthz` | Polled until the API is ready. Optional: 404 and 501 count as ready |
+/// | `POST /start?config=default` | Serves the baseline flags, and ends any outage |
+/// | `POST /reset` | Returns to the baseline flags. Optional: after a 404 or 501, `/start` is used |
+/// | `POST /change` | Gives `changing-flag` another value |
+/// | `POST /stop` | Makes the backend unreachable until `/start`. The control API stays up |
 #[derive(Clone, Debug)]
 pub struct HttpBackend {
     control_url: String,

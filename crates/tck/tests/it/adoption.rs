@@ -1,5 +1,8 @@
 //! What an adoption may claim, and how that gates scenarios.
 
+use std::sync::Arc;
+use std::thread;
+
 use cukeproof_tck::verify::Completeness;
 use cukeproof_tck::verify::rollup::{CapabilityState, Status, StepKind};
 use cukeproof_tck::{
@@ -73,6 +76,8 @@ fn contradictions_are_refused_each_in_its_own_words() {
         (tck().known_deviation(Deviation::new("vague")), "must list its scenarios"),
         (tck().all_capabilities().known_deviation(Deviation::new("vague").capability("@object")), "must list"),
         (tck().known_deviation(Deviation::new("x").capability("@caching")), "@caching is reserved"),
+        (tck().repository("github.com/acme"), "\"github.com/acme\" is not a URL"),
+        (tck().known_deviation(Deviation::new("x").capability("@object").issue("#12")), "\"#12\" is not a URL"),
         (tck().step("a {colour} flag", async |_, _| Ok(())), "\"a {colour} flag\" is not valid"),
     ];
     for (tck, wording) in cases {
@@ -89,6 +94,13 @@ fn an_outage_cannot_be_claimed_in_process_or_excused() {
     assert_eq!(assessment.verification().verdict(), Verdict::Failed);
     let [Problem::Finding(finding)] = assessment.problems() else { panic!("{assessment}") };
     assert!(finding.message.contains("mark @outage as not applicable"), "{finding}");
+}
+
+#[test]
+fn adoptions_and_what_they_give_can_cross_threads() {
+    let tck = bare("moved").repository("https://example.com/acme#readme");
+    let shared = Arc::new(thread::spawn(move || tck.run()).join().unwrap());
+    assert!(thread::spawn(move || shared.as_ref().as_ref().unwrap().is_accepted()).join().unwrap());
 }
 
 #[test]

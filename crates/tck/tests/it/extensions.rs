@@ -5,6 +5,7 @@ use std::fs;
 use cukeproof_tck::open_feature::provider::NoOpProvider;
 use cukeproof_tck::open_feature::{StructValue, Value};
 use cukeproof_tck::{Deviation, InMemoryProvider, Tck, Verdict};
+use serde_json::{Value as Json, json};
 
 use crate::support::{correct, failed};
 
@@ -100,6 +101,35 @@ fn a_folder_brings_features_and_flags() {
     for key in ["integer-flag", "missing-flag"] {
         assert!(define(key).unwrap_err().to_string().contains(&format!("may not define {key}")));
     }
+}
+
+#[test]
+fn shared_rules_and_metadata_reach_the_backend() {
+    let folder_with = |flags: Json| {
+        let folder = tempfile::tempdir().unwrap();
+        let feature = r#"Feature: Mine
+  Scenario: Inherited
+    Given a stable provider
+    And a Boolean-flag with key "annotated-flag" and a default value "false"
+    When the flag was evaluated with details
+    Then the flag metadata should contain
+      | key   | type   | value    |
+      | set   | String | mine     |
+      | owner | String | checkout |
+"#;
+        fs::write(folder.path().join("mine.feature"), feature).unwrap();
+        fs::write(folder.path().join("flags.json"), flags.to_string()).unwrap();
+        folder
+    };
+    let flags =
+        json!({"flags": {}, "$evaluators": {"staff": {"var": "staff"}}, "metadata": {"set": "mine", "owner": "all"}});
+    let (first, second) =
+        (folder_with(flags.clone()), folder_with(json!({"flags": {}, "$evaluators": {"staff": true}})));
+    let tck = correct().extensions(first.path());
+    let served: Json = serde_json::from_str(&tck.flags().unwrap().to_json()).unwrap();
+    assert_eq!((&served["$evaluators"], &served["metadata"]), (&flags["$evaluators"], &flags["metadata"]));
+    assert_eq!(tck.run().unwrap().verification().extension_counts().passed, 1);
+    assert!(tck.extensions(second.path()).flags().unwrap_err().to_string().contains("may not define staff"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::support::{Defect, broken, correct};
 fn the_report_describes_the_run_and_verifies() {
     let folder = TempDir::new().unwrap();
     let tck = correct().mode("acme/rpc 1.2", MemoryBackend::new(), async |flags| Ok(InMemoryProvider::new(flags)));
-    let assessment = tck.version("1.2.3").report_dir(folder.path().join("new")).run().unwrap();
+    let assessment = tck.provider_version("1.2.3").report_dir(folder.path().join("new")).run().unwrap();
     let path = folder.path().join("new").join("acme-rpc-1.2.json");
     assert_eq!(assessment.report_path(), Some(path.as_path()));
     assert!(assessment.to_string().contains(&format!("stream: {}", path.with_extension("ndjson").display())));
@@ -51,7 +51,6 @@ fn a_failed_write_is_an_error() {
     assert!(matches!(correct().report_dir(folder.path().join("file")).run(), Err(Error::ReportFolder { .. })));
     fs::create_dir(folder.path().join("in-memory.ndjson")).unwrap();
     assert!(matches!(correct().report_dir(folder.path()).run(), Err(Error::Write(_))));
-    assert!(matches!(correct().repository("not a URL").run(), Err(Error::Write(_))));
 }
 
 #[test]

@@ -26,7 +26,9 @@ pub fn broken(defect: Defect) -> Tck {
 /// The `file:line` of each scenario that failed with no deviation to list it, in order. Any other problem is a panic.
 pub fn failed(assessment: &Assessment) -> Vec<String> {
     let place = |problem: &Problem| match problem {
-        Problem::Failed { place, .. } => place.trim_start_matches("gherkin/").replace(".feature", ""),
+        Problem::Failed { path, line, .. } => {
+            format!("{}:{line}", path.trim_start_matches("gherkin/").trim_end_matches(".feature"))
+        }
         other => panic!("{other}"),
     };
     assessment.problems().iter().map(place).collect()
