@@ -82,6 +82,14 @@ impl Stream {
         [attempt, case, pickle]
     }
 
+    /// The id of the first attempt at the first pickle that holds `text`.
+    pub fn attempt_of(&mut self, text: &str) -> String {
+        let pickle = self.find("pickle", text)["id"].clone();
+        let case = self.find("testCase", &format!("\"pickleId\":{pickle}"))["id"].clone();
+        let attempt = self.find("testCaseStarted", &format!("\"testCaseId\":{case}"));
+        attempt["id"].as_str().expect("an id").to_owned()
+    }
+
     /// Gives every step of an attempt this status.
     pub fn set_results(&mut self, attempt: &str, status: &str) {
         for finished in
@@ -104,5 +112,40 @@ impl Stream {
             seen.iter().take_while(|known| **known != piece).count().to_string()
         });
         Stream::parse(pieces.collect::<Vec<_>>().join("\""))
+    }
+
+    /// Marks each id with its kind, so that a search for one finds nothing else.
+    pub fn with_distinct_ids(&self) -> Stream {
+        let mut stream = self.clone();
+        stream.0.iter_mut().for_each(|message| mark_ids(message, ""));
+        stream
+    }
+}
+
+/// `owner` is the name of the field that holds `value`.
+fn mark_ids(value: &mut Value, owner: &str) {
+    let mark = |id: &mut Value, kind| {
+        if let Some(text) = id.as_str().filter(|text| !text.is_empty()) {
+            *id = format!("{kind}-{text}").into();
+        }
+    };
+    match value {
+        Value::Array(items) if owner == "astNodeIds" => items.iter_mut().for_each(|id| mark(id, "node")),
+        Value::Array(items) => items.iter_mut().for_each(|item| mark_ids(item, owner)),
+        Value::Object(fields) => {
+            let is_node = owner != "pickle" && fields.contains_key("location");
+            for (name, field) in fields {
+                match (owner, name.as_str()) {
+                    ("pickle", "id") | (_, "pickleId") => mark(field, "pickle"),
+                    ("testCase", "id") | (_, "testCaseId") => mark(field, "case"),
+                    ("testCaseStarted", "id") | (_, "testCaseStartedId") => mark(field, "attempt"),
+                    ("testSteps", "id") | (_, "testStepId") => mark(field, "step"),
+                    (_, "id") if is_node => mark(field, "node"),
+                    (_, "astNodeId") => mark(field, "node"),
+                    _ => mark_ids(field, name),
+                }
+            }
+        }
+        _ => {}
     }
 }

@@ -6,6 +6,7 @@
 use cukeproof_messages::{Background, Examples, Feature, GherkinDocument, Rule, Scenario, Step, TableRow, Tag};
 
 use super::text::{same_all, same_block, same_cell, same_line, same_option, same_tags, tag_list};
+use super::translation::took_keyword_for_prose;
 use crate::finding::quoted;
 
 pub(super) enum Agreement {
@@ -40,6 +41,9 @@ pub(super) fn compare(ours: &GherkinDocument, theirs: &GherkinDocument, is_canon
         (None, Some(_)) => Err("the source has no feature".to_owned()),
     };
     match compared {
+        Err(_) if ours.feature.iter().zip(&theirs.feature).any(|(a, b)| took_keyword_for_prose(a, b)) => {
+            Agreement::Unknowable("has a keyword that cukeproof does not know")
+        }
         Err(difference) => Agreement::Differs(difference),
         Ok(()) if comparer.saw_external_rows => Agreement::Unknowable("takes rows from external data"),
         Ok(()) => Agreement::Same,

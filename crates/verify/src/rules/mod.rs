@@ -10,6 +10,7 @@ mod source;
 mod stream;
 mod suite;
 mod text;
+mod translation;
 
 use std::num::NonZeroUsize;
 

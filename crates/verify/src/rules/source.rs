@@ -134,12 +134,13 @@ impl<'a> Chain<'a> {
             return found(code, format!("the document {} has no source", quoted(uri)));
         };
         // Otherwise changing one media type would switch the check off.
-        let must_be_plain = !subject.sets_uri_apart(uri) && uri.ends_with(".feature");
-        let says_plain = ["", Source::GHERKIN].contains(&source.media_type.as_str()) && !uri.ends_with(".md");
+        let path = feature_path(uri);
+        let must_be_plain = !subject.sets_uri_apart(uri) && path.ends_with(".feature");
+        let says_plain = ["", Source::GHERKIN].contains(&source.media_type.as_str()) && !path.ends_with(".md");
         if !must_be_plain && !says_plain {
             return found(Code::SourceUnchecked, format!("{uri} is not plain Gherkin"));
         }
-        let parsed = match parse_feature(uri, &source.data, &mut IdGenerator::new()) {
+        let parsed = match parse_feature(&path, &source.data, &mut IdGenerator::new()) {
             Ok(parsed) => parsed,
             Err(error) => {
                 let line = error.location.line;

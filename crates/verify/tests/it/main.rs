@@ -1,0 +1,13 @@
+mod audit;
+mod bare_streams;
+mod codes;
+mod options;
+#[path = "../support/mod.rs"]
+mod support;
+
+use cukeproof_test_support::fixture;
+use cukeproof_verify::{Suite, Verifier};
+
+fn with_suite() -> Verifier {
+    Verifier::new().suite(Suite::open(fixture("suite")).unwrap())
+}
