@@ -39,12 +39,26 @@ fn real_streams_have_their_message_counts_and_no_problems() {
     }
 }
 
+fn rejects(schema: &Validator, line: &Value) -> bool {
+    !schema.is_valid(line)
+        && schema.iter_errors(line).any(|it| !matches!(it.kind(), ValidationErrorKind::AdditionalProperties { .. }))
+}
+
 /// For each schema, whether a stream of its version may not hold the line: it and every later one reject it.
 fn schemas_reject(schemas: &[Validator], line: &Value) -> Vec<bool> {
-    let is_fault =
-        |error: jsonschema::ValidationError| !matches!(error.kind(), ValidationErrorKind::AdditionalProperties { .. });
-    let each: Vec<_> = schemas.iter().map(|schema| schema.iter_errors(line).any(is_fault)).collect();
+    let each: Vec<_> = schemas.iter().map(|schema| rejects(schema, line)).collect();
     (0..each.len()).map(|from| each[from..].iter().all(|rejects| *rejects)).collect()
+}
+
+/// The first schema that the reader follows exactly for this line.
+fn first_comparable(line: &Value) -> usize {
+    match line.as_object().and_then(|line| line.keys().next()).map(String::as_str) {
+        // A `meta` chooses the schema that judges it.
+        Some("meta") => 5,
+        // Earlier schemas ignore this message, but a failed hook decides an outcome in any version.
+        Some("testRunHookFinished") => 3,
+        _ => 0,
+    }
 }
 
 fn we_reject(line: &Value) -> Vec<bool> {
@@ -90,23 +104,23 @@ fn the_strict_reader_agrees_with_the_published_schemas() {
     let (mut fields_seen, mut shapes_seen, mut disagreements) = (HashSet::new(), HashSet::new(), Vec::new());
     let (mut compared, mut rejected) = (0, 0);
     let paths = ["upstream/cck", "upstream/streams", "reports"].into_iter().flat_map(streams);
-    // A `meta` chooses the schema that judges it, so only its other fields can be varied.
     for line in paths.flat_map(|path| Stream::open(path).0) {
         let mut found = Vec::new();
         pointers(&line, String::new(), &mut found);
         let general = |pointer: &String| pointer.replace(|it: char| it.is_ascii_digit(), "");
-        let is_sound = !schemas_reject(&schemas[5..], &line)[0];
+        let is_sound = !rejects(&schemas[5], &line);
         let is_new = !is_sound || shapes_seen.insert(found.iter().map(general).collect::<Vec<_>>());
-        found.retain(|it| is_sound && it.matches('/').count() > 1 && fields_seen.insert(general(it)));
+        // One fault at a time: a line that an old schema already rejects is not damaged further.
+        let is_spotless = is_new && !schemas.iter().any(|schema| rejects(schema, &line));
+        found.retain(|it| is_spotless && it.matches('/').count() > 1 && fields_seen.insert(general(it)));
         let copies = found.iter().flat_map(|pointer| damaged(&line, pointer));
         for copy in copies.chain(is_new.then(|| line.clone())) {
-            let (mut theirs, mut ours) = (schemas_reject(&schemas, &copy), we_reject(&copy));
-            if let Some(meta) = copy.get("meta") {
-                if meta["protocolVersion"].as_str().and_then(|it| it.split('.').next()?.parse().ok()) < Some(20) {
-                    continue;
-                }
-                (theirs, ours) = (theirs.split_off(5), ours.split_off(5));
+            let major = |meta: &Value| meta["protocolVersion"].as_str()?.split('.').next()?.parse::<u32>().ok();
+            if copy.get("meta").is_some_and(|meta| major(meta) < Some(20)) {
+                continue;
             }
+            let from = first_comparable(&copy);
+            let (theirs, ours) = (schemas_reject(&schemas[from..], &copy), we_reject(&copy).split_off(from));
             (compared, rejected) = (compared + 1, rejected + usize::from(theirs.contains(&true)));
             if theirs != ours {
                 disagreements

@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::time::Duration;
 
 use cukeproof_rollup::{Attempt, Outcome, Run, Scenario};
@@ -55,9 +54,7 @@ fn lineage_locations_and_durations_are_those_of_cucumbers_query() {
     for path in files(corpus("upstream/query"), ".findLineageBy.results.json") {
         let name = name_of(&path).split('.').next().unwrap();
         let expected = |query| json(path.with_file_name(format!("{name}.{query}.results.json")));
-        let own = path.with_file_name(format!("{name}.ndjson"));
-        let stream = if Path::exists(&own) { own } else { corpus(&format!("upstream/cck/{name}.ndjson")) };
-        let run = Run::open(stream).unwrap();
+        let run = Run::open(path.with_file_name(format!("{name}.ndjson"))).unwrap();
         let each = |answer: fn(Scenario<'_>) -> Value| json!(run.all_scenarios().map(answer).collect::<Vec<_>>());
         let mut attempts: Vec<_> = run.scenarios().filter_map(Scenario::last_attempt).collect();
         attempts.sort_by_key(|attempt| attempt.stream_line());

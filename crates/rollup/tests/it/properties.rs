@@ -23,7 +23,8 @@ fn interleaved(stream: &Stream, turns: &[Index]) -> Stream {
     }
     let mut lines = stream.0[..first].to_vec();
     for turn in turns.iter().cycle().take(end - first) {
-        lines.extend(cases[turn.index(cases.len())].pop_front());
+        let whose = turn.index(cases.len());
+        lines.extend(cases[whose].pop_front());
         cases.retain(|_, messages| !messages.is_empty());
     }
     Stream([&lines, &stream.0[end..]].concat())

@@ -1,0 +1,50 @@
+//! The manual against the program.
+
+use std::fs;
+
+use cukeproof_test_support::fixture;
+use cukeproof_verify::Code;
+
+use crate::support::{command, finish, run};
+
+fn page(path: &str) -> String {
+    fs::read_to_string(fixture("..").join(path)).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn the_findings_page_says_what_explain_says() {
+    let page = page("docs/findings.md");
+    let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    let row = |code: &Code| format!("| `{code}` | {} | {} | {} |", code.effect(), code.meaning(), code.advice());
+    assert_eq!(rows, Code::ALL.iter().map(row).collect::<Vec<_>>());
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for code in Code::ALL {
+        let explained = words(&run("explain", &[&code.as_str()]).out);
+        assert!(explained.contains(code.meaning()) && explained.contains(code.advice()), "{explained}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let manual = ["commands", "report", "traffic", "matrix"].map(|name| page(&format!("docs/{name}.md"))).concat();
+    let help = run("--help", &[]).out;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = commands.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<_> = commands.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.contains(&"verify"), "{help}");
+    for name in commands {
+        let help = run(name, &[&"--help"]).out;
+        assert!(manual.contains(&format!("cukeproof {name}")) && help.contains("Example"), "{name}");
+        for flag in help.split([' ', '\n', '`', ',']).filter(|word| word.starts_with("--")) {
+            assert!(manual.contains(flag), "{name} {flag}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let readme = page("README.md");
+    let (_, example) = readme.split_once("$ cargo run -q -- ").unwrap();
+    let (words, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+    assert_eq!(finish(command(words, &[]).current_dir(fixture(".."))).out, shown);
+}
