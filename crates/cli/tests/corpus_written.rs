@@ -60,7 +60,10 @@ fn compiled_features_and_sealed_reports_are_valid() {
     for template in files(corpus("reports"), ".json") {
         let envelope = folder.path().join(name_of(&template));
         let stream = template.with_extension("ndjson");
-        assert_eq!(run("seal --control-api in-process", &[&stream, &"--template", &template, &"-o", &envelope]).err, "");
+        assert_eq!(
+            run("seal --control-api in-process", &[&stream, &"--template", &template, &"-o", &envelope]).err,
+            ""
+        );
         assert_valid_envelope(&envelope);
         assert_eq!(run("verify", &[&envelope]).code, 0, "{}", name_of(&template));
     }

@@ -19,7 +19,8 @@ fn official_pickles(feature: &Path) -> Vec<Value> {
 #[test]
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn each_official_document_gives_the_official_pickles() {
-    let documents = [".feature.ast.ndjson", ".feature.md.ast.ndjson"].map(|it| files(corpus("upstream/gherkin/good"), it));
+    let documents =
+        [".feature.ast.ndjson", ".feature.md.ast.ndjson"].map(|it| files(corpus("upstream/gherkin/good"), it));
     for path in documents.concat() {
         let text = fs::read_to_string(&path).unwrap();
         let Message::GherkinDocument(document) = Reader::new(text.as_bytes()).next().unwrap().unwrap().message else {

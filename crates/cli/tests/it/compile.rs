@@ -6,7 +6,8 @@ use serde_json::json;
 use crate::support::{command, finish, run};
 
 fn questions(stream: &Stream) -> Vec<serde_json::Value> {
-    let texts = |steps: &serde_json::Value| json!(steps.as_array().unwrap().iter().map(|it| &it["text"]).collect::<Vec<_>>());
+    let texts =
+        |steps: &serde_json::Value| json!(steps.as_array().unwrap().iter().map(|it| &it["text"]).collect::<Vec<_>>());
     stream.all("pickle").map(|it| json!([it["name"], it["location"], texts(&it["steps"])])).collect()
 }
 

@@ -75,7 +75,10 @@ fn a_write_that_fails_midway_leaves_the_earlier_output_whole() {
     fs::write(&output, "earlier").unwrap();
     let merge = command("merge runs/mixed.ndjson -o", &[&output]);
     let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh"]).arg(merge.get_program()).args(merge.get_args());
+    limited
+        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh"])
+        .arg(merge.get_program())
+        .args(merge.get_args());
     let ran = finish(limited.current_dir(merge.get_current_dir().unwrap()));
     assert!(ran.code == 2 && ran.err.contains("run.ndjson"), "{}", ran.err);
     assert_eq!(fs::read_to_string(&output).unwrap(), "earlier");

@@ -25,7 +25,8 @@ fn summary(stream: &str) -> Value {
 #[test]
 fn shards_become_one_sound_run_with_their_counts() {
     let stream = merged("merge", runs("shard-1", "shard-2"));
-    let (together, apart) = (summary(&stream), run("summary runs/shard-1.ndjson runs/shard-2.ndjson -f json", &[]).json());
+    let (together, apart) =
+        (summary(&stream), run("summary runs/shard-1.ndjson runs/shard-2.ndjson -f json", &[]).json());
     for field in ["outcome", "scenarios", "steps", "durationMs"] {
         assert_eq!(together[field], apart[field], "{field}");
     }

@@ -27,7 +27,8 @@ fn each_output_is_as_its_snapshot() {
 
 #[test]
 fn a_tag_expression_selects_scenarios() {
-    let total = |tags: &str| run("summary runs/mixed.ndjson -f json --tags", &[&tags]).json()["scenarios"]["total"].clone();
+    let total =
+        |tags: &str| run("summary runs/mixed.ndjson -f json --tags", &[&tags]).json()["scenarios"]["total"].clone();
     assert_eq!([total("@checkout and not (@unfinished or @flaky)"), total("not @checkout")], [1, 5]);
 }
 

@@ -15,7 +15,10 @@ fn flags_make_a_report_that_verifies() {
     run(&format!("seal reports/failing.ndjson {CLAIM} -o"), &[&envelope, &"--deviation", &deviation]);
     assert_eq!(run("verify -f json --suite suite", &[&envelope]).json()["reports"][0]["verdict"], "known-deviations");
     let written = json(&envelope);
-    assert_eq!(written["knownDeviations"], json!([{"summary": "Booleans are coerced.", "issue": "https://example.com/7"}]));
+    assert_eq!(
+        written["knownDeviations"],
+        json!([{"summary": "Booleans are coerced.", "issue": "https://example.com/7"}])
+    );
     assert_eq!(written["declaration"], json!({"declared": ["@object", "@targeting"]}));
 }
 

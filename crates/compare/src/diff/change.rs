@@ -147,7 +147,9 @@ mod tests {
         let statuses =
             [Some(Passed), Some(Skipped), Some(Failed), Some(Undefined), Some(Incomplete), Some(NotRun), None];
         let table = statuses.map(|old| {
-            statuses.map(|new| ChangeKind::of(old, new).map_or("-".to_owned(), |it| it.to_string()).replace(' ', "-")).join(" ")
+            statuses
+                .map(|new| ChangeKind::of(old, new).map_or("-".to_owned(), |it| it.to_string()).replace(' ', "-"))
+                .join(" ")
         });
         assert_eq!(
             table,
