@@ -9,8 +9,8 @@ use cukeproof_messages::Message;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const HEAD_BYTES: u64 = 16 << 10;
-const ENVELOPE_KEYS: [&str; 7] =
-    ["schemaVersion", "provider", "sdk", "tck", "declaration", "results", "knownDeviations"];
+const ENVELOPE_KEYS: [&str; 8] =
+    ["schemaVersion", "provider", "sdk", "tck", "backend", "declaration", "results", "knownDeviations"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {

@@ -12,12 +12,15 @@ fn assert_counts(folder: &str) -> usize {
         let (name, summary) = (name_of(path), Run::open(path).unwrap().summary());
         let mut ours = json!(summary.scenarios);
         ours["scenarios"] = ours["total"].clone();
+        if name.contains("truncated") {
+            // Cucumber's own library counts its unfinished attempt as passed.
+            assert_eq!((summary.outcome, summary.scenarios.incomplete), (Outcome::Incomplete, 1));
+            continue;
+        }
         for (field, count) in expected[name].as_object().unwrap().iter().filter(|(_, count)| count.is_number()) {
             assert_eq!(&ours[field], count, "{name}: {field}");
         }
-        if name.contains("truncated") {
-            assert_eq!(summary.outcome, Outcome::Incomplete);
-        } else if expected[name]["success"] == false {
+        if expected[name]["success"] == false {
             assert_eq!(summary.outcome, Outcome::Failed, "{name}");
         }
     }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::ids::{Counter, Renames, Scope, ids_in};
 use super::survey::Segment;
-use crate::{GherkinDocument, Id, Message, Pickle, SourceReference};
+use crate::{Id, Message, Pickle, SourceReference};
 
 #[derive(Default)]
 pub(super) struct Declarations {
     pub messages: Vec<Message>,
-    /// Reqnroll marks rows from a data file so, which protocol 32 forbids.
-    pub has_rows_at_line_zero: bool,
+    /// Some producers write 0 for a line or column that they do not have, which protocol 32 forbids.
+    pub has_location_zero: bool,
     /// The new ids of each message, by its text without ids and how many such came before it in its segment.
     known: HashMap<(String, usize), Vec<Id>>,
 }
@@ -23,7 +23,6 @@ impl Declarations {
         let mut twins = HashMap::new();
         for mut message in declared {
             match &mut message {
-                Message::GherkinDocument(document) => self.has_rows_at_line_zero |= has_rows_at_line_zero(document),
                 Message::Pickle(pickle) => rename_nodes(pickle, &mut segment.renames, counter),
                 Message::Hook(hook) => drop_stub_location(&mut hook.source_reference),
                 Message::StepDefinition(definition) => drop_stub_location(&mut definition.source_reference),
@@ -32,6 +31,7 @@ impl Declarations {
             }
             let old_ids: Vec<_> = own_ids(&mut message).into_iter().map(|(to, id)| (to, std::mem::take(id))).collect();
             let text = text_of(&message);
+            self.has_location_zero |= text.contains(r#""line":0"#) || text.contains(r#""column":0"#);
             // Two hooks with no name or place look alike, but only their ids say whether they are one.
             let twin = match (&message, old_ids.first()) {
                 (Message::Hook(_) | Message::StepDefinition(_) | Message::Pickle(_), Some((_, id))) => {
@@ -98,13 +98,4 @@ fn drop_stub_location(reference: &mut SourceReference) {
     if let Some(location) = &mut reference.location {
         location.column.take_if(|column| *column == 0);
     }
-}
-
-fn has_rows_at_line_zero(document: &GherkinDocument) -> bool {
-    let children = document.feature.iter().flat_map(|feature| &feature.children);
-    let scenarios = children.flat_map(|child| {
-        let in_rule = child.rule.iter().flat_map(|rule| &rule.children).flat_map(|child| &child.scenario);
-        child.scenario.iter().chain(in_rule)
-    });
-    scenarios.flat_map(|it| &it.examples).flat_map(|block| &block.table_body).any(|row| row.location.line == 0)
 }

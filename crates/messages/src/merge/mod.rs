@@ -108,7 +108,7 @@ impl Merger {
         }
         let run = run::Run::of(segments.iter().flatten(), &cases, counter.next());
 
-        let head = [run.meta(declarations.has_rows_at_line_zero)].into_iter().chain(declarations.messages);
+        let head = [run.meta(declarations.has_location_zero)].into_iter().chain(declarations.messages);
         for message in head.chain(run.started(!log.unfinished.is_empty())).chain(cases.messages(&run.id)) {
             message.write_line(&mut output)?;
         }

@@ -31,9 +31,9 @@ impl Run {
         Run { id, meta: segments.clone().find_map(|segment| segment.meta.clone()), started, finished }
     }
 
-    pub fn meta(&self, has_rows_at_line_zero: bool) -> Message {
+    pub fn meta(&self, has_location_zero: bool) -> Message {
         let mut meta = self.meta.clone().unwrap_or_else(|| Box::new(Meta::here(Product::new("cukeproof".to_owned()))));
-        meta.protocol_version = if has_rows_at_line_zero { BEFORE_RANGES } else { PROTOCOL_VERSION }.to_owned();
+        meta.protocol_version = if has_location_zero { BEFORE_RANGES } else { PROTOCOL_VERSION }.to_owned();
         Message::Meta(meta)
     }
 

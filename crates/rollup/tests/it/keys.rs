@@ -13,10 +13,10 @@ fn scenarios_and_rows_that_read_alike_stay_apart() {
     let tails: Vec<_> = keys(&run).iter().filter_map(|key| key.strip_prefix("features/basket.feature :: ")).collect();
     let expected = [
         "Adding an item",
-        "Adding an item #2",
         "Adding many [item=pencil count=2]",
         "Adding many [item=eraser count=13]",
         "Adding many [item=pencil count=2] #2",
+        "Adding an item #2",
     ];
     assert_eq!(tails, expected);
 }

@@ -83,10 +83,10 @@ fn a_run_killed_in_mid_line_is_incomplete() {
 fn an_attempt_that_lacks_anything_is_not_passed() {
     let status = |edit: fn(&mut Stream, &str)| {
         let mut stream = green();
-        let attempt = stream.attempt_of("Adding an item");
+        let attempt = stream.attempt_of("Adding many");
         edit(&mut stream, &attempt);
         let run = run_of(&stream);
-        (named(&run, "Adding an item").status(), run.outcome())
+        (named(&run, "Adding many").status(), run.outcome())
     };
     let incomplete = (Status::Incomplete, Outcome::Incomplete);
     assert_eq!(status(|stream, id| drop(stream.remove("testStepFinished", id))), incomplete);
@@ -141,7 +141,7 @@ fn no_scenarios_is_empty() {
 #[test]
 fn an_attachment_with_an_object_for_a_body_spoils_nothing() {
     let mut stream = green();
-    let attempt = stream.attempt_of("Adding an item");
+    let attempt = stream.attempt_of("Adding many");
     let attachment = |body| json!({"attachment": {"testCaseStartedId": attempt, "body": body, "contentEncoding": "IDENTITY", "mediaType": "text/plain"}});
     let at = stream.position("testCaseFinished", &attempt);
     stream.0.splice(at..at, [attachment(json!({"a": 1})), attachment(json!("after"))]);
@@ -152,7 +152,7 @@ fn an_attachment_with_an_object_for_a_body_spoils_nothing() {
     builder.add_reader("run", stream.text().as_bytes()).unwrap();
     let run = builder.finish();
     assert_eq!(run.summary().scenarios, run_of(&green()).summary().scenarios);
-    assert_eq!(named(&run, "Adding an item").last_attempt().unwrap().attachments().len(), 2);
+    assert_eq!(named(&run, "Adding many").last_attempt().unwrap().attachments().len(), 2);
     assert!(bodies.contains(&r#"{"a":1}"#.to_owned()) && bodies.contains(&"after".to_owned()), "{bodies:?}");
 }
 

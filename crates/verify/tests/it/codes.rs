@@ -86,7 +86,9 @@ fn example(code: Code) -> (Verification, &'static str) {
             };
             (edited(skip), "An unknown flag is refused")
         }
-        Code::RunError => (edited(|d| d.stream.find("testRunFinished", "")["success"] = false.into()), "success"),
+        Code::RunError => {
+            (edited(|d| d.stream.find("testRunFinished", "")["success"] = false.into()), "did not succeed")
+        }
         Code::UnrecognizedSuite => (verify(&Verifier::new(), &spotless()), "unproven"),
         Code::SourceUnchecked => {
             let markdown = "text/x.cucumber.gherkin+markdown";
