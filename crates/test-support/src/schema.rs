@@ -1,7 +1,7 @@
 //! The published schemas, which are outside data.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use jsonschema::{Registry, Validator};
 
@@ -19,16 +19,12 @@ pub fn messages_schema(release: &str) -> Validator {
     jsonschema::options().with_registry(&registry).build(&json(root)).expect("the schema compiles")
 }
 
-/// Panics unless the newest published schema at or below the stream's version accepts every line.
+/// Panics unless the newest published schema accepts every line.
 pub fn assert_valid_stream(stream: &Stream) {
-    static SCHEMAS: [OnceLock<Validator>; MESSAGES_SCHEMAS.len()] = [const { OnceLock::new() }; _];
-    let declared = stream.all("meta").find_map(|meta| meta["protocolVersion"].as_str());
-    let newest = MESSAGES_SCHEMAS.iter().rposition(|release| declared.is_none_or(|declared| *release <= declared));
-    let newest = newest.expect("a published schema");
-    let schema = SCHEMAS[newest].get_or_init(|| messages_schema(MESSAGES_SCHEMAS[newest]));
+    static NEWEST: LazyLock<Validator> = LazyLock::new(|| messages_schema("34.2.0"));
     assert!(!stream.0.is_empty(), "the stream is empty");
     for message in &stream.0 {
-        schema.validate(message).unwrap_or_else(|error| panic!("{error} at {} in {message}", error.instance_path()));
+        NEWEST.validate(message).unwrap_or_else(|error| panic!("{error} at {} in {message}", error.instance_path()));
     }
 }
 
