@@ -107,16 +107,14 @@ impl Side {
         Side { path: name.into(), source: Source::Run(run) }
     }
 
-    /// Its run.
-    pub fn run(&self) -> &Run {
+    pub(super) fn run(&self) -> &Run {
         match &self.source {
             Source::Report(verification) => verification.run().expect("a report with no run is refused"),
             Source::Run(run) => run,
         }
     }
 
-    /// What verifying it found, if it is a report.
-    pub fn verification(&self) -> Option<&Verification> {
+    fn verification(&self) -> Option<&Verification> {
         match &self.source {
             Source::Report(verification) => Some(verification),
             Source::Run(_) => None,

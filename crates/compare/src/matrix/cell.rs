@@ -75,11 +75,6 @@ impl CellState {
         }
     }
 
-    /// Whether an attempt failed, acknowledged or not.
-    pub fn is_failure(self) -> bool {
-        matches!(self, CellState::Failed | CellState::KnownDeviation)
-    }
-
     pub(super) fn of_canonical(standing: Standing) -> Self {
         match standing {
             Standing::Passed => CellState::Passed,

@@ -50,7 +50,7 @@ pub(super) fn examine(entry: &Entry, verification: Result<Verification, OpenErro
         path: entry.path.clone(),
         provider: verification.as_ref().ok().and_then(Verification::envelope).map(|envelope| envelope.provider.clone()),
         reason,
-        error: verification.as_ref().err().map(OpenError::to_string),
+        error: verification.as_ref().err().map(cause),
         findings: verification.iter().flat_map(Verification::findings).map(note).collect(),
     }))
 }
@@ -148,8 +148,21 @@ fn note(finding: &Finding) -> Note {
         code: finding.code.as_str().to_owned(),
         severity: finding.severity,
         message: finding.message.clone(),
-        file: Path::new(&finding.path).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        file: file_name(&finding.path),
         line: finding.line,
         count: finding.count,
     }
+}
+
+fn cause(error: &OpenError) -> String {
+    match error {
+        OpenError::Io { path, source } => format!("cannot open {}: {source}", file_name(path)),
+        OpenError::Stream { name, source } => format!("cannot read {}: {source}", file_name(name)),
+        other => other.to_string(),
+    }
+}
+
+/// A matrix is published, and is the same wherever it was made, so it names no folder of this machine.
+fn file_name(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

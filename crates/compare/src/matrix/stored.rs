@@ -21,7 +21,7 @@ pub enum ReadMatrixError {
     #[error("this is not a matrix.json: {0}")]
     Malformed(#[from] serde_json::Error),
     /// Its format is not one that this release knows.
-    #[error("the matrix has schemaVersion {0}, which only a later cukeproof reads")]
+    #[error("the matrix has schemaVersion {0}, which this version of cukeproof does not read")]
     Version(u32),
 }
 
@@ -40,8 +40,8 @@ impl Matrix {
         let text = io::read_to_string(input)?;
         let text = text.trim_start_matches('\u{feff}');
         match serde_json::from_str::<Header>(text)?.schema_version {
-            ..=Matrix::SCHEMA_VERSION => Ok(serde_json::from_str(text)?),
-            later => Err(ReadMatrixError::Version(later)),
+            Matrix::SCHEMA_VERSION => Ok(serde_json::from_str(text)?),
+            other => Err(ReadMatrixError::Version(other)),
         }
     }
 

@@ -1,0 +1,141 @@
+use std::path::Path;
+
+use cukeproof_compare::verify::rollup::{Run, Status};
+use cukeproof_compare::{Diff, DiffError, SetbackKind, Side, Verifier};
+use cukeproof_test_support::{Draft, Stream, fixture, seeded};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::gallery::gallery;
+
+fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Diff {
+    Diff::open(&Verifier::new(), old, new).unwrap()
+}
+
+fn of_fixtures(old: &str, new: &str) -> Diff {
+    diff(fixture(old), fixture(new))
+}
+
+fn of_streams(old: &Stream, new: &Stream) -> Diff {
+    let side = |stream: &Stream| Side::from_run("run", Run::read(stream.text().as_bytes()).unwrap());
+    Diff::between(&side(old), &side(new))
+}
+
+fn gist(diff: &Diff) -> (bool, String) {
+    (diff.worse, diff.synopsis())
+}
+
+#[test]
+fn a_regression_names_its_row_and_the_reverse_is_a_fix() {
+    let diff = of_fixtures("reports/sound.json", "reports/failing.json");
+    assert_eq!(gist(&diff), (true, "1 regressed, 12 unchanged".into()));
+    let change = &diff.regressed[0];
+    assert_eq!((&*change.example.as_ref().unwrap()["key"], &*change.transition()), ("dark-mode", "passed → failed"));
+    assert_eq!(change.step.as_deref(), Some("Then the answer is 7"));
+    assert_eq!(gist(&of_fixtures("reports/failing.json", "reports/sound.json")), (false, "1 fixed, 12 unchanged".into()));
+}
+
+#[test]
+fn a_new_deviation_is_shown_and_excuses_no_regression() {
+    let diff = of_fixtures("reports/sound.json", "reports/known-deviation.json");
+    assert!(diff.worse);
+    assert_eq!(
+        diff.claim.unwrap().sentences(),
+        ["New deviation on the mandatory scenarios: A boolean flag is read as a number, not refused."]
+    );
+    let unchanged = of_fixtures("reports/known-deviation.json", "reports/known-deviation.json");
+    assert_eq!(gist(&unchanged), (false, "1 still failing, 12 unchanged".into()));
+    assert_eq!(unchanged.claim.unwrap().sentences(), [""; 0]);
+}
+
+#[test]
+fn withdrawing_a_capability_is_worse_whether_it_passed_or_failed() {
+    let (mut old, mut new) = (Draft::fixture("sound"), Draft::fixture("sound"));
+    for (plan, was) in [("The free plan", "PASSED"), ("The team plan", "FAILED")] {
+        let pickle = old.stream.find("pickle", plan)["id"].to_string();
+        let case = old.stream.find("testCase", &pickle)["id"].to_string();
+        let attempt = old.stream.find("testCaseStarted", &case)["id"].to_string();
+        old.stream.set_results(&attempt, was);
+        new.stream.set_results(&attempt, "SKIPPED");
+    }
+    new.envelope["declaration"] = json!({"declared": ["@object"], "notApplicable": {"@targeting": "No rules."}});
+    let diff = diff(&old.write().envelope, &new.write().envelope);
+    assert_eq!(gist(&diff), (true, "2 newly skipped, 11 unchanged".into()));
+    let before: Vec<_> = diff.newly_skipped.iter().map(|change| change.previous_status.unwrap()).collect();
+    assert_eq!(before, [Status::Passed, Status::Failed]);
+    assert_eq!(
+        diff.claim.unwrap().sentences(),
+        ["@targeting is no longer declared", "@targeting is now called not applicable"]
+    );
+}
+
+#[test]
+fn cutting_a_failure_out_is_no_fix() {
+    let diff = of_fixtures("reports/failing.json", "reports/doctored.json");
+    assert_eq!((diff.worse, diff.removed.len(), diff.fixed.len()), (true, 1, 0));
+    assert_eq!(diff.setbacks[0].kind, SetbackKind::Invalid);
+}
+
+#[test]
+fn reports_of_two_emitters_line_up_and_two_revisions_show_their_differences() {
+    let folder = gallery();
+    let at = |name| folder.path().join(name);
+    assert_eq!(gist(&diff(at("sound.json"), at("java"))), (false, "13 unchanged".into()));
+    let diff = diff(at("ruby"), at("sound.json"));
+    assert_eq!(gist(&diff), (false, "1 added, 1 fixed, 11 unchanged".into()));
+    assert_eq!(diff.fixed[0].transition(), "failed → passed (reworded)");
+}
+
+#[test]
+fn an_added_scenario_is_worse_only_if_it_fails() {
+    let diff = of_fixtures("runs/filtered.ndjson", "runs/mixed.ndjson");
+    assert!(diff.worse && diff.claim.is_none());
+    let is_fine = |status| matches!(status, Some(Status::Passed | Status::Skipped));
+    assert!(diff.added.iter().any(|change| !change.worse));
+    assert!(diff.added.iter().all(|change| change.worse != is_fine(change.status)));
+}
+
+#[test]
+fn a_run_that_breaks_outside_its_scenarios_is_worse() {
+    let kinds = |diff: Diff| (diff.worse, diff.setbacks.iter().map(|setback| setback.kind).collect::<Vec<_>>());
+    let (whole, jammed) = (Stream::fixture("runs/filtered"), Stream::fixture("runs/after-all-failed"));
+    assert_eq!(kinds(of_streams(&whole, &jammed)), (true, vec![SetbackKind::RunError]));
+    assert_eq!(kinds(of_streams(&jammed, &jammed)), (false, vec![]));
+
+    let mut cut = whole.clone();
+    cut.remove("testRunFinished", "");
+    assert_eq!(kinds(of_streams(&whole, &cut)), (true, vec![SetbackKind::CutShort]));
+}
+
+#[test]
+fn a_folder_of_shards_is_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["shard-1.ndjson", "shard-2.ndjson"] {
+        std::fs::copy(fixture("runs").join(name), folder.path().join(name)).unwrap();
+    }
+    let second = Run::open(fixture("runs/shard-2.ndjson")).unwrap().summary().scenarios.total;
+    let diff = diff(folder.path(), fixture("runs/shard-1.ndjson"));
+    assert_eq!((diff.regressed.len() + diff.removed.len(), diff.worse), (second, true));
+}
+
+#[test]
+fn what_holds_no_one_run_is_an_error() {
+    let folder = gallery();
+    let open = |new: &str| Diff::open(&Verifier::new(), folder.path().join("sound.json"), folder.path().join(new));
+    assert!(matches!(open("gone.json"), Err(DiffError::Open(_))));
+    assert!(matches!(open("cut.json"), Err(DiffError::NoRun { .. })));
+    assert!(matches!(open(""), Err(DiffError::Several { count: 9, .. })));
+    assert!(matches!(Diff::open(&Verifier::new(), "-", "-"), Err(DiffError::StdinTwice)));
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_stream_that_is_cut_anywhere_is_worse(kept: prop::sample::Index) {
+        let whole = Stream::fixture("reports/failing");
+        let cut = Stream(whole.0[..=kept.index(whole.0.len() - 1)].to_vec());
+        let diff = of_streams(&whole, &cut);
+        prop_assert!(diff.worse && diff.fixed.is_empty(), "{diff:?}");
+    }
+}
