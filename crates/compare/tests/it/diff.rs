@@ -6,7 +6,7 @@ use cukeproof_test_support::{Draft, Stream, fixture, seeded};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::gallery::gallery;
+use crate::gallery::{attempt_and_case, gallery};
 
 fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Diff {
     Diff::open(&Verifier::new(), old, new).unwrap()
@@ -52,9 +52,7 @@ fn a_new_deviation_is_shown_and_excuses_no_regression() {
 fn withdrawing_a_capability_is_worse_whether_it_passed_or_failed() {
     let (mut old, mut new) = (Draft::fixture("sound"), Draft::fixture("sound"));
     for (plan, was) in [("The free plan", "PASSED"), ("The team plan", "FAILED")] {
-        let pickle = old.stream.find("pickle", plan)["id"].to_string();
-        let case = old.stream.find("testCase", &pickle)["id"].to_string();
-        let attempt = old.stream.find("testCaseStarted", &case)["id"].to_string();
+        let [attempt, _] = attempt_and_case(&mut old.stream, plan);
         old.stream.set_results(&attempt, was);
         new.stream.set_results(&attempt, "SKIPPED");
     }

@@ -22,6 +22,13 @@ pub fn save(mut draft: Draft, envelope: impl AsRef<Path>) {
     fs::copy(&written.stream, stream).unwrap();
 }
 
+/// The ids, in quotes, of the attempt and test case of the first pickle that holds `text`.
+pub fn attempt_and_case(stream: &mut Stream, text: &str) -> [String; 2] {
+    let pickle = stream.find("pickle", text)["id"].to_string();
+    let case = stream.find("testCase", &pickle)["id"].to_string();
+    [stream.find("testCaseStarted", &case)["id"].to_string(), case]
+}
+
 /// Six reports that count and show every state between them, and three inputs that do not count.
 pub fn gallery() -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -92,7 +99,7 @@ fn on_an_earlier_revision() -> Draft {
     let mut draft = Draft::fixture("failing");
     draft.envelope["provider"] = json!({"name": "in-memory", "language": "ruby"});
     let stream = &mut draft.stream;
-    let [attempt, case, _] = stream.ids_of("SKIPPED");
+    let [attempt, case] = attempt_and_case(stream, "outage");
     [&attempt, &case, "outage.feature"].into_iter().for_each(|text| stream.remove_all(text));
     stream.replace(GHERKIN, "TYPE_MISMATCH", "WRONG_TYPE");
     draft

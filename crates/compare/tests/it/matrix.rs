@@ -5,7 +5,7 @@ use cukeproof_compare::verify::{Completeness, Suite, Verdict};
 use cukeproof_compare::{Agreement, CellState, Input, Matrix, Reason, Row, Tally, Verifier};
 use cukeproof_test_support::{Draft, fixture};
 
-use crate::gallery::{gallery, save};
+use crate::gallery::{attempt_and_case, gallery, save};
 
 fn matrix_of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Matrix {
     Matrix::verify(&Verifier::new(), &Input::find(paths).unwrap())
@@ -132,9 +132,7 @@ fn only_those_who_were_asked_can_agree() {
 #[test]
 fn a_failing_extension_stays_apart() {
     let mut draft = Draft::fixture("sound");
-    let pickle = draft.stream.find("pickle", "A disabled flag")["id"].to_string();
-    let case = draft.stream.find("testCase", &pickle)["id"].to_string();
-    let attempt = draft.stream.find("testCaseStarted", &case)["id"].to_string();
+    let [attempt, _] = attempt_and_case(&mut draft.stream, "A disabled flag");
     draft.stream.set_results(&attempt, "FAILED");
     let matrix = matrix_of([&draft.write().envelope]);
     let report = &matrix.reports[0];

@@ -9,12 +9,14 @@ use cukeproof_rollup::{Attempt, Run};
 use cukeproof_verify::{Code, Input, Verdict, Verification, Verifier};
 use shop::Bench;
 
-/// The stream, after checking that nothing is wrong with it but the results of its scenarios.
+/// The stream, after checking that nothing is wrong with it but the results of its scenarios, and a source left out.
 fn verified(bench: &Bench) -> Verification {
     let verification = Verifier::new().verify(&Input::Stream(bench.stream())).unwrap();
     let about_results = [Code::UnacknowledgedFailure, Code::FlakyScenario, Code::RunError];
     let faults: Vec<_> = verification.findings().iter().filter(|it| !about_results.contains(&it.code)).collect();
-    assert!(faults.is_empty(), "{faults:#?}");
+    let has_no_source = messages(bench, "source").is_empty();
+    let expected = Vec::from_iter(has_no_source.then_some(Code::SourceUnchecked));
+    assert_eq!(faults.iter().map(|it| it.code).collect::<Vec<_>>(), expected, "{faults:#?}");
     assert_ne!(verification.verdict(), Verdict::Invalid);
     verification
 }
@@ -30,9 +32,5 @@ fn results(run: &Run) -> Vec<String> {
 }
 
 fn messages(bench: &Bench, kind: &str) -> Vec<serde_json::Value> {
-    let stream = std::fs::read_to_string(bench.stream()).unwrap();
-    stream
-        .lines()
-        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap().get(kind).cloned())
-        .collect()
+    cukeproof_test_support::Stream::open(bench.stream()).all(kind).cloned().collect()
 }
