@@ -3,6 +3,7 @@
 
 mod draft;
 mod files;
+pub mod gallery;
 mod schema;
 mod stream;
 

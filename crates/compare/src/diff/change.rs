@@ -22,6 +22,8 @@ pub enum ChangeKind {
     Fixed,
     /// It was skipped, and now passes.
     NewlyPassed,
+    /// It passed at once, and now passes only after an attempt that did not.
+    NewlyFlaky,
     /// It failed or gave no answer in both runs.
     StillFailing,
 }
@@ -36,14 +38,21 @@ impl fmt::Display for ChangeKind {
             ChangeKind::Added => "added",
             ChangeKind::Fixed => "fixed",
             ChangeKind::NewlyPassed => "newly passed",
+            ChangeKind::NewlyFlaky => "newly flaky",
             ChangeKind::StillFailing => "still failing",
         })
     }
 }
 
 impl ChangeKind {
-    /// A status is `None` where the run lacks the scenario.
-    pub(super) fn of(old: Option<Status>, new: Option<Status>) -> Option<Self> {
+    /// A scenario is `None` where the run lacks it.
+    pub(super) fn between(old: Option<Scenario<'_>>, new: Option<Scenario<'_>>) -> Option<Self> {
+        let is_newly_flaky = new.is_some_and(Scenario::is_flaky) && !old.is_some_and(Scenario::is_flaky);
+        ChangeKind::of(old.map(Scenario::status), new.map(Scenario::status))
+            .or(is_newly_flaky.then_some(ChangeKind::NewlyFlaky))
+    }
+
+    fn of(old: Option<Status>, new: Option<Status>) -> Option<Self> {
         use Status::{NotRun, Passed, Skipped};
         Some(match (old, new) {
             (None | Some(NotRun), None | Some(NotRun)) => return None,
@@ -116,7 +125,9 @@ impl Change {
             worse: match kind {
                 ChangeKind::Regressed | ChangeKind::NewlySkipped | ChangeKind::Removed => true,
                 ChangeKind::Added => !matches!(latest.status(), Status::Passed | Status::Skipped),
-                ChangeKind::Fixed | ChangeKind::NewlyPassed | ChangeKind::StillFailing => false,
+                ChangeKind::Fixed | ChangeKind::NewlyPassed | ChangeKind::NewlyFlaky | ChangeKind::StillFailing => {
+                    false
+                }
             },
             reworded: old.zip(new).is_some_and(|(old, new)| question::wording(old) != question::wording(new)),
             flaky: new.is_some_and(Scenario::is_flaky),

@@ -46,9 +46,11 @@ pub struct Diff {
     pub fixed: Vec<Change>,
     /// See [`ChangeKind::NewlyPassed`].
     pub newly_passed: Vec<Change>,
+    /// See [`ChangeKind::NewlyFlaky`].
+    pub newly_flaky: Vec<Change>,
     /// See [`ChangeKind::StillFailing`].
     pub still_failing: Vec<Change>,
-    /// How many scenarios passed in both runs, or were skipped in both.
+    /// How many others passed in both runs, or were skipped in both.
     pub unchanged: usize,
     /// What changed in the envelope, if both runs have one.
     pub claim: Option<ClaimChanges>,
@@ -88,6 +90,7 @@ impl Diff {
             added: Vec::new(),
             fixed: Vec::new(),
             newly_passed: Vec::new(),
+            newly_flaky: Vec::new(),
             still_failing: Vec::new(),
             unchanged: 0,
             claim: envelopes.map(|(old, new)| ClaimChanges::between(old, new)),
@@ -112,6 +115,7 @@ impl Diff {
             (ChangeKind::Added, &self.added),
             (ChangeKind::Fixed, &self.fixed),
             (ChangeKind::NewlyPassed, &self.newly_passed),
+            (ChangeKind::NewlyFlaky, &self.newly_flaky),
             (ChangeKind::StillFailing, &self.still_failing),
         ];
         lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(kind, list)| (kind, list.as_slice()))
@@ -138,9 +142,8 @@ impl Diff {
     }
 
     fn add(&mut self, latest: Scenario<'_>, old: Option<Scenario<'_>>, new: Option<Scenario<'_>>) {
-        let status = |scenario: Option<Scenario<'_>>| scenario.map(Scenario::status);
-        let Some(kind) = ChangeKind::of(status(old), status(new)) else {
-            self.unchanged += usize::from(status(new).is_some_and(|status| status != Status::NotRun));
+        let Some(kind) = ChangeKind::between(old, new) else {
+            self.unchanged += usize::from(new.is_some_and(|it| it.status() != Status::NotRun));
             return;
         };
         let change = Change::new(kind, latest, old, new);
@@ -152,6 +155,7 @@ impl Diff {
             ChangeKind::Added => self.added.push(change),
             ChangeKind::Fixed => self.fixed.push(change),
             ChangeKind::NewlyPassed => self.newly_passed.push(change),
+            ChangeKind::NewlyFlaky => self.newly_flaky.push(change),
             ChangeKind::StillFailing => self.still_failing.push(change),
         }
     }

@@ -158,6 +158,8 @@ fn cause(error: &OpenError) -> String {
     match error {
         OpenError::Io { path, source } => format!("cannot open {}: {source}", file_name(path)),
         OpenError::Stream { name, source } => format!("cannot read {}: {source}", file_name(name)),
+        OpenError::Envelope { path, source } => format!("{}: {source}", file_name(path)),
+        OpenError::Results { path, source } => format!("{}: {source}", file_name(path)),
         other => other.to_string(),
     }
 }

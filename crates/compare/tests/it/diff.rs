@@ -2,11 +2,10 @@ use std::path::Path;
 
 use cukeproof_compare::verify::rollup::{Run, Status};
 use cukeproof_compare::{Diff, DiffError, SetbackKind, Side, Verifier};
+use cukeproof_test_support::gallery::{attempt_and_case, gallery};
 use cukeproof_test_support::{Draft, Stream, fixture, seeded};
 use proptest::prelude::*;
 use serde_json::json;
-
-use crate::gallery::{attempt_and_case, gallery};
 
 fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Diff {
     Diff::open(&Verifier::new(), old, new).unwrap()
@@ -32,7 +31,10 @@ fn a_regression_names_its_row_and_the_reverse_is_a_fix() {
     let change = &diff.regressed[0];
     assert_eq!((&*change.example.as_ref().unwrap()["key"], &*change.transition()), ("dark-mode", "passed → failed"));
     assert_eq!(change.step.as_deref(), Some("Then the answer is 7"));
-    assert_eq!(gist(&of_fixtures("reports/failing.json", "reports/sound.json")), (false, "1 fixed, 12 unchanged".into()));
+    assert_eq!(
+        gist(&of_fixtures("reports/failing.json", "reports/sound.json")),
+        (false, "1 fixed, 12 unchanged".into())
+    );
 }
 
 #[test]
@@ -94,10 +96,26 @@ fn an_added_scenario_is_worse_only_if_it_fails() {
 }
 
 #[test]
+fn a_pass_that_now_takes_a_retry_is_shown_and_is_not_worse() {
+    let flaky = Stream::fixture("runs/mixed");
+    let mut steady = flaky.clone();
+    let first_attempt = steady.find("testCaseFinished", "\"willBeRetried\":true")["testCaseStartedId"].to_string();
+    let retried = flaky.all("testCaseFinished").filter(|it| it["willBeRetried"] == true).count();
+    assert_eq!(retried, 1);
+    steady.remove_all(&first_attempt);
+
+    let diff = of_streams(&steady, &flaky);
+    assert_eq!(gist(&diff), (false, "1 newly flaky, 4 still failing, 5 unchanged".into()));
+    assert_eq!(diff.newly_flaky[0].transition(), "passed → passed (flaky)");
+    assert_eq!((of_streams(&flaky, &flaky).unchanged, of_streams(&flaky, &steady).unchanged), (6, 6));
+}
+
+#[test]
 fn a_run_that_breaks_outside_its_scenarios_is_worse() {
     let kinds = |diff: Diff| (diff.worse, diff.setbacks.iter().map(|setback| setback.kind).collect::<Vec<_>>());
     let (whole, jammed) = (Stream::fixture("runs/filtered"), Stream::fixture("runs/after-all-failed"));
-    assert_eq!(kinds(of_streams(&whole, &jammed)), (true, vec![SetbackKind::RunError]));
+    // cucumber-js does not finish a run whose after-all hook fails.
+    assert_eq!(kinds(of_streams(&whole, &jammed)), (true, vec![SetbackKind::CutShort, SetbackKind::RunError]));
     assert_eq!(kinds(of_streams(&jammed, &jammed)), (false, vec![]));
 
     let mut cut = whole.clone();

@@ -3,9 +3,9 @@ use std::path::Path;
 use cukeproof_compare::verify::rollup::CapabilityState;
 use cukeproof_compare::verify::{Completeness, Suite, Verdict};
 use cukeproof_compare::{Agreement, CellState, Input, Matrix, Reason, Row, Tally, Verifier};
+use cukeproof_envelope::MAX_ENVELOPE_BYTES;
+use cukeproof_test_support::gallery::{attempt_and_case, gallery, save};
 use cukeproof_test_support::{Draft, fixture};
-
-use crate::gallery::{attempt_and_case, gallery, save};
 
 fn matrix_of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Matrix {
     Matrix::verify(&Verifier::new(), &Input::find(paths).unwrap())
@@ -158,7 +158,8 @@ fn what_cannot_be_trusted_is_listed_and_changes_nothing_else() {
     );
     assert_eq!(matrix.uncounted[1].findings[0].code, "malformed-envelope");
     assert_eq!(matrix.uncounted[2].findings[0].code, "missing-scenario");
-    assert!(matrix.uncounted[3].explanation().starts_with("cannot open gone.json: "));
+    let explanation = matrix.uncounted[3].explanation();
+    assert!(explanation.starts_with("cannot open gone.json: "), "{explanation}");
 
     matrix.uncounted.clear();
     assert_eq!(matrix, matrix_of(matrix.reports.iter().map(|report| folder.path().join(&report.path))));
@@ -181,6 +182,9 @@ fn order_threads_and_place_make_no_difference() {
     for folder in [&here, &there] {
         save(Draft::fixture("sound"), folder.path().join("lost.json"));
         std::fs::remove_file(folder.path().join("lost.ndjson")).unwrap();
+        save(Draft::fixture("sound"), folder.path().join("huge.json"));
+        let huge = std::fs::File::options().write(true).open(folder.path().join("huge.json")).unwrap();
+        huge.set_len(MAX_ENVELOPE_BYTES + 1).unwrap();
     }
     let mut reversed = Input::find([there.path()]).unwrap();
     reversed.reverse();

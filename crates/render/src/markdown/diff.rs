@@ -5,7 +5,7 @@ use cukeproof_compare::{Change, ClaimChanges, Diff};
 use super::syntax::{code, code_cell, header, left_out, row, text};
 use crate::words;
 
-/// Nine lists of this size fit a GitHub comment, which may have 65,536 characters.
+/// Ten lists of this size fit a GitHub comment, which may have 65,536 characters.
 const MOST_BYTES_IN_A_LIST: usize = 6000;
 
 /// Writes what changed between two runs, gravest first. A long list is cut short, and says so.

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use cukeproof_test_support::{Draft, Stream};
 use serde_json::json;
 use tempfile::TempDir;
+
+use crate::{Draft, Stream};
 
 /// Text that breaks out of any element, attribute or table cell that it is not escaped for.
 pub const MARKUP: &str = r#"</title></script>"'><img src=x onerror=alert(1)>&amp;"#;

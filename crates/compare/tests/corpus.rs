@@ -1,0 +1,44 @@
+//! Compares reports on the official suite, in the shapes that upstream's emitters write.
+
+use cukeproof_compare::verify::Completeness;
+use cukeproof_compare::{Agreement, CellState, Diff, Input, Matrix, Verifier};
+use cukeproof_test_support::{corpus, files};
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn every_emitter_lines_up_and_one_row_divides_the_sdks() {
+    let matrix = Matrix::verify(&Verifier::new(), &Input::find([corpus("reports")]).unwrap());
+    assert_eq!((matrix.reports.len(), matrix.uncounted.len()), (6, 0));
+    assert_eq!(matrix.revisions.iter().map(|it| (it.scenarios, it.reports)).collect::<Vec<_>>(), [(65, 5), (29, 1)]);
+    for report in matrix.reports.iter().filter(|report| report.id.starts_with("current")) {
+        let compared = matrix.scenarios.iter().filter(|row| row.comparable().any(|(id, _)| id == report.id));
+        assert_eq!((compared.count(), report.completeness), (65, Completeness::Proven), "{}", report.id);
+    }
+
+    let disputed: Vec<_> = matrix.scenarios.iter().filter(|row| row.agreement == Agreement::Disagreement).collect();
+    let [row] = disputed[..] else { panic!("{disputed:#?}") };
+    assert!(row.key.ends_with("[key=boolean-flag requested=Integer default=1]"));
+    assert_eq!(row.cells.len(), 6);
+    for (id, cell) in &row.cells {
+        assert_eq!(cell.state, if id.ends_with("-shape") { CellState::KnownDeviation } else { CellState::Passed });
+    }
+}
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn the_same_results_from_another_emitter_are_no_change() {
+    for emitter in ["go", "java", "javascript"] {
+        let [old, new] = ["python", emitter].map(|name| corpus(&format!("reports/current-{name}-shape.json")));
+        let diff = Diff::open(&Verifier::new(), old, new).unwrap();
+        assert_eq!((diff.worse, &*diff.synopsis()), (false, "1 still failing, 64 unchanged"), "{emitter}");
+    }
+}
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn no_real_stream_is_worse_than_itself() {
+    for stream in files(corpus("upstream/streams"), ".ndjson") {
+        let diff = Diff::open(&Verifier::new(), &stream, &stream).unwrap();
+        assert!(!diff.worse && diff.added.is_empty(), "{}: {}", stream.display(), diff.synopsis());
+    }
+}
