@@ -58,7 +58,7 @@ pub(super) fn reports(view: &View<'_>) -> Markup {
                                 @if !report.findings.is_empty() {
                                     " " span.soft { (count(report.findings.len(), "finding")) }
                                 }
-                                img src=(badge_file(&report.id)) alt=(Badge::from(report).text()) height="20";
+                                img src=(badge_file(&report.id)) alt=(Badge::from(report).text()) height="20" loading="lazy";
                             }
                             (details(report))
                         }

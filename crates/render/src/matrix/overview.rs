@@ -93,7 +93,8 @@ fn shares(capability: &CapabilityCell) -> String {
         return "no scenario has it".to_owned();
     }
     if unasked == tally.total {
-        let why = if capability.state == CapabilityState::Unexamined { ", for another tag" } else { "" };
+        let why =
+            if capability.state == CapabilityState::Unexamined { ": they need an undeclared tag too" } else { "" };
         return format!("0 of {} ran{why}", grouped(tally.total));
     }
     let others = [CellState::Failed, CellState::UnexplainedSkip, CellState::Missing];

@@ -121,8 +121,8 @@ fn cell(row: &Row, id: &str) -> Markup {
                 small.there aria-hidden="true" { (look.sign) }
             } @else {
                 a class={ "mark " (look.tone.class()) } href=(link) aria-label=(look.word) title=(tip(cell)) { (look.sign) }
-                (issue_links(&cell.deviations))
             }
+            (issue_links(&cell.deviations))
         }
     }
 }
