@@ -1,5 +1,8 @@
 //! Holds what cucumber-rs really writes to the published schema.
 
+// What cucumber's step macros expand to names a target that not every compiler knows.
+#![allow(unexpected_cfgs)]
+
 #[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "it/shop.rs"]
 mod shop;
@@ -10,7 +13,7 @@ use cukeproof_test_support::{Stream, assert_valid_stream};
 use shop::{Bench, run};
 
 #[test]
-#[ignore = "needs the outside data"]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn every_outcome_hook_and_retry_is_valid() {
     let bench = Bench::new();
     bench.run_with_hooks(Path::new("tests/features"));
@@ -20,7 +23,7 @@ fn every_outcome_hook_and_retry_is_valid() {
 }
 
 #[test]
-#[ignore = "needs the outside data"]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn a_rebuilt_document_and_a_parse_error_are_valid() {
     let bench = Bench::new();
     let outline = "Szenariogrundriss: S\nDann sind es <n>\n| a |\nBeispiele:\n| n |\n| 0 |\n";

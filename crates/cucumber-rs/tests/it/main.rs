@@ -1,5 +1,8 @@
 //! Runs cucumber-rs, and reads what the writer made of it with cukeproof's own reader and rules.
 
+// What cucumber's step macros expand to names a target that not every compiler knows.
+#![allow(unexpected_cfgs)]
+
 mod adoption;
 mod features;
 mod outcomes;

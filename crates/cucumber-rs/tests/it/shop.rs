@@ -1,8 +1,5 @@
 //! A world that cucumber-rs really runs, and the ways to look at what came of it.
 
-// What cucumber's step macros expand to names a target that not every compiler knows.
-#![allow(unexpected_cfgs)]
-
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
