@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::time::Duration;
 
 use cukeproof_rollup::Status;
@@ -5,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::nest::{self, Node, Part};
 use crate::record::Record;
-use crate::{Assertion, Call, Participant, Phase};
+use crate::{Assertion, Call, CallKind, Participant, Phase};
 
 /// One attempt's traffic in the order that a diagram draws it: a request, what it caused, then its response.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,7 +53,9 @@ pub struct Bar {
 }
 
 impl Sequence {
-    /// Who takes part, in order of appearance, each with the first category that any call gives it.
+    /// Who takes part, each with the first category that any call gives it.
+    ///
+    /// So that calls run one way, those who are never called come first, then what users act on, then the rest.
     pub fn participants(&self) -> Vec<&Participant> {
         let mut found: IndexMap<&str, &Participant> = IndexMap::new();
         for participant in self.calls.iter().flat_map(|call| [&call.caller, &call.service]) {
@@ -61,6 +64,12 @@ impl Sequence {
                 *known = participant;
             }
         }
+        let called = |by_user: bool| -> HashSet<&str> {
+            let calls = self.calls.iter().filter(|call| (call.kind == CallKind::Action) == by_user);
+            calls.map(|call| call.service.name.as_str()).collect()
+        };
+        let (by_users, by_others) = (called(true), called(false));
+        found.sort_by_cached_key(|name, _| (by_others.contains(name), by_users.contains(name)));
         found.into_values().collect()
     }
 

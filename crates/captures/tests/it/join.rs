@@ -92,6 +92,8 @@ fn calls_and_checks_fall_under_their_steps_and_a_step_never_reached_comes_last()
     assert_eq!(rows(&evidence.sequence), expected.concat());
     let step = found.scenario(LATE).last_attempt().unwrap().steps().nth(evidence.assertions[0].step.unwrap()).unwrap();
     assert_eq!(step.status(), Status::Failed);
+    let participants: Vec<_> = evidence.sequence.participants().iter().map(|it| &*it.name).collect();
+    assert_eq!(participants, ["Test", "Ada", "Web page", "Desk", "Inventory", "Ledger"]);
     let phase = |path| evidence.sequence.calls.iter().find(|call| call.target() == path).unwrap().phase;
     assert_eq!((phase("/loans"), phase("/returns")), (Some(Phase::Setup), Some(Phase::Action)));
 }
