@@ -115,8 +115,7 @@ fn describe(written: &Written, out: &mut dyn Write) -> io::Result<()> {
         let verdict = paint(if report.verdict().is_success() { GOOD } else { BAD }, report.verdict());
         writeln!(out, "Verdict: {verdict} ({}) {}", words::verdict_note(report), one_line(report.path()))?;
     }
-    // Of a report that is invalid, the outcome proves nothing.
-    if written.verifications.is_empty() {
+    if written.verdict.is_none() {
         let style = match written.outcome {
             Outcome::Passed => GOOD,
             Outcome::Failed => BAD,

@@ -8,4 +8,4 @@ mod time;
 pub(crate) use marks::{Look, Tone, bar, present, tally};
 pub(crate) use page::Page;
 pub(crate) use text::{count, grouped, is_web_url, plain, size, web_link};
-pub(crate) use time::{duration, moment};
+pub(crate) use time::{duration, moment, period};

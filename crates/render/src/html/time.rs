@@ -20,9 +20,20 @@ pub(crate) fn duration(time: Duration) -> String {
 
 /// A moment in UTC, so that a page is the same wherever it is made.
 pub(crate) fn moment(time: Timestamp) -> Markup {
+    formatted(time, "%Y-%m-%d %H:%M:%S UTC")
+}
+
+/// Two moments, with the date once if they share it.
+pub(crate) fn period(from: Timestamp, to: Timestamp) -> Markup {
+    let day = |time: Timestamp| time.since_epoch().as_secs() / 86_400;
+    let end = if day(from) == day(to) { formatted(to, "%H:%M:%S UTC") } else { moment(to) };
+    html! { (formatted(from, "%Y-%m-%d %H:%M:%S")) " to " (end) }
+}
+
+fn formatted(time: Timestamp, format: &str) -> Markup {
     let seconds = i64::try_from(time.since_epoch().as_secs()).unwrap_or(i64::MAX);
     match jiff::Timestamp::from_second(seconds) {
-        Ok(time) => html! { time datetime=(time) { (time.strftime("%Y-%m-%d %H:%M:%S UTC")) } },
+        Ok(time) => html! { time datetime=(time) { (time.strftime(format)) } },
         Err(_) => html! { "an impossible date" },
     }
 }

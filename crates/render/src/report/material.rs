@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cukeproof_captures::Joined;
 use cukeproof_rollup::{Outcome, Run};
-use cukeproof_verify::Verification;
+use cukeproof_verify::{Verdict, Verification};
 
 use super::attachments::Store;
 
@@ -28,6 +28,15 @@ impl Material<'_> {
         let outcome = self.joined.outcome(self.run);
         let doubted = self.verifications.iter().filter_map(Verification::outcome).find(|it| *it == Outcome::Incomplete);
         doubted.filter(|_| outcome == Outcome::Passed).unwrap_or(outcome)
+    }
+
+    /// The verdict that stands for the whole. A good one does not speak for other inputs, or for what a log adds.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let is_given = |verdict: &Verdict| self.verifications.iter().any(|it| it.verdict() == *verdict);
+        let is_as_verified =
+            self.joined.run_status().is_none() && self.joined.counts(self.run) == self.run.all_scenarios().collect();
+        let of_this_run = self.verifications.iter().find(|it| it.run().is_some() && is_as_verified);
+        [Verdict::Invalid, Verdict::Failed].into_iter().find(is_given).or(of_this_run.map(Verification::verdict))
     }
 
     /// Every warning, with files called what `name` calls them.

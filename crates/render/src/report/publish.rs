@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cukeproof_envelope::write_atomically;
 use cukeproof_rollup::{Counts, Outcome};
-use cukeproof_verify::Verification;
+use cukeproof_verify::{Verdict, Verification};
 
 use super::ReportError;
 use super::book::Book;
@@ -22,8 +22,11 @@ pub struct Written {
     pub index: PathBuf,
     /// The path of `specifications.html`.
     pub specifications: PathBuf,
-    /// How the run went, test logs included. Where there are `verifications`, their verdicts say more.
+    /// How the run went, test logs included.
     pub outcome: Outcome,
+    /// What heads the pages in place of `outcome`: the verdict of a report that is the whole run, or of any
+    /// that is invalid or failed.
+    pub verdict: Option<Verdict>,
     /// Its scenarios and logged tests by status.
     pub counts: Counts,
     /// What could not be read, joined or copied. The page lists these too.
@@ -55,6 +58,7 @@ pub(super) fn publish(material: &Material<'_>, folder: &Path) -> Result<Written,
         index: folder.join(Volume::Results.file(None)),
         specifications: folder.join(Volume::Specifications.file(None)),
         outcome: material.outcome(),
+        verdict: material.verdict(),
         counts: material.joined.counts(material.run),
         warnings: material.warnings(str::to_owned),
         verifications: Vec::new(),

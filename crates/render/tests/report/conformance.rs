@@ -63,7 +63,12 @@ fn results_that_do_not_match_their_digest_are_shown_as_invalid() {
 }
 
 #[test]
-fn a_verdict_does_not_vouch_for_other_inputs() {
-    let site = Site::open(Reporter::new(), &[&fixture("reports/sound.json"), &fixture("runs/mixed.ndjson")]);
-    assert_eq!(site.results().texts("#outcome, .verdict .pill"), ["✕ failed", "✓ passed"]);
+fn a_verdict_does_not_vouch_for_other_inputs_or_logged_tests() {
+    for (name, verdict) in [("sound", "✓ passed"), ("known-deviation", "△ known deviations")] {
+        let inputs = [&*fixture(&format!("reports/{name}.json")), &fixture("runs/mixed.ndjson")];
+        for site in [Site::open(Reporter::new(), &inputs), report(name, Reporter::new().tests([recorded("tests")]))] {
+            assert_eq!(site.results().texts("#outcome, .verdict .pill"), ["✕ failed", verdict]);
+            assert_eq!(site.written.verdict, None);
+        }
+    }
 }

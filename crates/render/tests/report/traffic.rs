@@ -4,7 +4,8 @@ use std::fs;
 
 use cukeproof_render::report::{Redaction, Reporter};
 use cukeproof_rollup::Outcome;
-use cukeproof_test_support::{Stream, fixture};
+use cukeproof_test_support::{Stream, fixture, seeded};
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -144,4 +145,21 @@ fn logged_tests_follow_the_features_as_rules_and_outlines() {
     assert_eq!(fees.texts(".result, .value"), ["✓ passed", "1", "! incomplete", "9"]);
     assert_eq!(fees.texts(".steps [dir], .data td"), ["When it is late", "only"]);
     assert_eq!(site.specifications().case("one day").steps(), ["When it is late"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn any_lines_give_a_diagram_whose_arrows_all_lead_somewhere(
+        lines in prop::collection::vec(("Request|Response", "|ui|step|assertion|marker", "[a漢]{0,2}", "[a漢]?", "(/.{40})?", 0..4), 1..30),
+    ) {
+        let line = |(kind_of_line, kind, caller, service, uri, second): &(String, String, String, String, String, i32)| {
+            json!({"type": kind_of_line, "kind": kind, "testId": "t", "callerName": caller, "serviceName": service,
+                "uri": uri, "text": uri, "durationMs": 1000, "timestamp": format!("2026-01-05T09:00:0{second}Z")})
+        };
+        let page = ingest(Reporter::new(), false, &lines.iter().map(line).collect::<Vec<_>>(), &[]).results();
+        let targets = page.attributes(".call > div", "id");
+        prop_assert!(page.attributes("svg a", "href").iter().all(|arrow| targets.contains(&&arrow[1..])));
+    }
 }

@@ -1,13 +1,13 @@
 //! The top of a page: what ran, when, and how it went.
 
 use cukeproof_messages::{Ci, Product, Timestamp};
-use cukeproof_rollup::{Counts, Outcome};
-use cukeproof_verify::{Verdict, Verification};
+use cukeproof_rollup::Counts;
+use cukeproof_verify::Verification;
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
 use super::Sheet;
-use crate::html::{Look, bar, count, duration, grouped, moment, plain, present, web_link};
+use crate::html::{Look, bar, count, duration, grouped, moment, period, plain, present, web_link};
 use crate::report::paging::Volume;
 
 impl Sheet<'_, '_> {
@@ -20,14 +20,7 @@ impl Sheet<'_, '_> {
 
     /// A report's verdict, or else the run's outcome.
     pub(super) fn look(self) -> Look {
-        let is_given = |verdict: &Verdict| self.material.verifications.iter().any(|it| it.verdict() == *verdict);
-        if let Some(verdict) = [Verdict::Invalid, Verdict::Failed].into_iter().find(is_given) {
-            return verdict.into();
-        }
-        match self.only_verification() {
-            Some(verification) if !self.is_worse_than_verified(verification) => verification.verdict().into(),
-            _ => self.material.outcome().into(),
-        }
+        self.material.verdict().map_or_else(|| self.material.outcome().into(), Look::from)
     }
 
     pub(super) fn header(self) -> Markup {
@@ -65,12 +58,6 @@ impl Sheet<'_, '_> {
         if let [only] = self.material.verifications { Some(only) } else { None }
     }
 
-    /// Other inputs and logs may hold failures that a report's verdict knows nothing of.
-    fn is_worse_than_verified(self, verification: &Verification) -> bool {
-        let outcome = self.material.outcome();
-        outcome != Outcome::Passed && Some(outcome) != verification.outcome()
-    }
-
     fn completeness(self) -> Markup {
         html! { @if let Some(verification) = self.only_verification() { span { (verification.suite()) } } }
     }
@@ -83,7 +70,7 @@ impl Sheet<'_, '_> {
         let finished = if run.started().is_some() { run.finished() } else { last_logged().map(Timestamp::from_epoch) };
         html! {
             @if let Some(started) = started {
-                span { (moment(started)) @if let Some(finished) = finished { " to " (moment(finished)) } }
+                span { (finished.map_or_else(|| moment(started), |finished| period(started, finished))) }
                 span { (finished.map_or("never finished".to_owned(), |end| duration(end.duration_since(started)))) }
             }
         }

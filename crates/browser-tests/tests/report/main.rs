@@ -1,0 +1,4 @@
+mod filters;
+mod markup;
+mod reading;
+mod support;
