@@ -6,7 +6,7 @@ use cukeproof_browser_tests::{Browser, ENTER, TAB, file_url};
 use cukeproof_render::matrix::Site;
 use cukeproof_rollup::Input;
 use cukeproof_test_support::Draft;
-use cukeproof_test_support::gallery::{MARKUP, gallery, hostile_gallery, save};
+use cukeproof_test_support::gallery::{MARKUP, attempt_and_case, gallery, hostile_gallery, save};
 use tempfile::{TempDir, tempdir};
 
 const ROWS: &str = "#scenarios tr[data-shows]";
@@ -63,6 +63,8 @@ fn the_overview_tells_every_state_apart_with_its_denominator() {
             "not in its suite"
         ]
     );
+    let tip = browser.eval("return document.querySelector('#overview td.known-deviation').title");
+    assert_eq!(tip, "A boolean flag is read as a number, not refused.");
     assert_eq!(browser.visible("#overview .unproven").len(), 6);
     assert_eq!(browser.visible("#overview thead .revision"), ["revision B"]);
     assert_eq!(browser.visible("#overview a[href='https://example.org/issues/619']"), ["#619"]);
@@ -132,6 +134,18 @@ fn a_cell_leads_to_its_row_in_the_run_report_by_keyboard_too() {
     assert!(browser.visible(":target").concat().contains("dark-mode"), "the other emitter's key differs");
     browser.click("a[href='../../index.html']");
     assert_eq!(visit.signs().len(), 12);
+}
+
+#[test]
+#[ignore = "needs Chromium: cargo xtask browser"]
+fn a_failing_extension_shows_while_its_table_is_closed_and_nowhere_else() {
+    let mut draft = Draft::fixture("sound");
+    let [attempt, _] = attempt_and_case(&mut draft.stream, "A disabled flag");
+    draft.stream.set_results(&attempt, "FAILED");
+    let visit = Visit::to(draft.write().folder);
+    assert_eq!(visit.browser.visible("main .bad"), ["1 failed"]);
+    visit.browser.click("#extensions summary");
+    assert_eq!(visit.browser.visible("#extensions .mark"), ["✕"]);
 }
 
 #[test]

@@ -28,8 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     for input in &matrix.uncounted {
-        println!("\n{} is not counted: {:?}", input.id, input.reason);
-        input.findings.iter().for_each(|finding| println!("  {}", finding.code));
+        println!("\n{} is not counted: {}", input.id, input.explanation().escape_debug());
     }
     Ok(())
 }

@@ -31,6 +31,6 @@ pub use cukeproof_verify as verify;
 pub use cukeproof_verify::{Input, Verifier};
 pub use diff::{Change, ChangeKind, ClaimChanges, Diff, DiffError, Setback, SetbackKind, Side, SideSummary};
 pub use matrix::{
-    Agreement, CapabilityCell, Cell, CellState, Column, Entry, Matrix, Note, ReadMatrixError, Reason, Revision, Row,
-    Tally, Uncounted,
+    Agreement, CapabilityCell, Cell, CellState, Column, Entry, FindingSummary, Matrix, ReadMatrixError, Reason,
+    Revision, Row, Tally, Uncounted,
 };

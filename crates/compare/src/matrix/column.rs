@@ -45,7 +45,7 @@ pub struct Column {
     /// Each tag that it declares, calls not applicable, or has on a canonical scenario.
     pub capabilities: BTreeMap<String, CapabilityCell>,
     /// What verifying it found, gravest first.
-    pub findings: Vec<Note>,
+    pub findings: Vec<FindingSummary>,
 }
 
 /// What one report shows of one capability, or of the mandatory scenarios.
@@ -95,7 +95,7 @@ pub struct Uncounted {
     /// What stopped it from being read.
     pub error: Option<String>,
     /// What verifying it found, gravest first.
-    pub findings: Vec<Note>,
+    pub findings: Vec<FindingSummary>,
 }
 
 impl Uncounted {
@@ -126,7 +126,7 @@ pub enum Reason {
 /// A [`Finding`](cukeproof_verify::Finding) as a matrix stores it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Note {
+pub struct FindingSummary {
     /// The name of its [`Code`](cukeproof_verify::Code).
     pub code: String,
     /// Whether it bears on the verdict.

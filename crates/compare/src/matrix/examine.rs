@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use crate::question::{self, LineUp};
-use crate::{Agreement, CapabilityCell, Cell, CellState, Column, Entry, Note, Reason, Row, Tally, Uncounted};
+use crate::{Agreement, CapabilityCell, Cell, CellState, Column, Entry, FindingSummary, Reason, Row, Tally, Uncounted};
 
 const DEVIATIONS_LISTED: usize = 5;
 
@@ -51,7 +51,7 @@ pub(super) fn examine(entry: &Entry, verification: Result<Verification, OpenErro
         provider: verification.as_ref().ok().and_then(Verification::envelope).map(|envelope| envelope.provider.clone()),
         reason,
         error: verification.as_ref().err().map(cause),
-        findings: verification.iter().flat_map(Verification::findings).map(note).collect(),
+        findings: verification.iter().flat_map(Verification::findings).map(summary).collect(),
     }))
 }
 
@@ -94,7 +94,7 @@ fn count(entry: &Entry, verification: &Verification) -> Option<Counted> {
         extensions: extensions.iter().map(|answer| answer.cell.state).collect(),
         mandatory: capability_cell(None, &capabilities.mandatory),
         capabilities: capabilities.tags.iter().map(|(tag, it)| (tag.clone(), capability_cell(Some(tag), it))).collect(),
-        findings: verification.findings().iter().map(note).collect(),
+        findings: verification.findings().iter().map(summary).collect(),
     };
     Some(Counted { column, canonical, extensions })
 }
@@ -143,8 +143,8 @@ fn date(time: Timestamp) -> Option<String> {
     Some(jiff::Timestamp::from_second(time.since_epoch().as_secs().try_into().ok()?).ok()?.to_string())
 }
 
-fn note(finding: &Finding) -> Note {
-    Note {
+fn summary(finding: &Finding) -> FindingSummary {
+    FindingSummary {
         code: finding.code.as_str().to_owned(),
         severity: finding.severity,
         message: finding.message.clone(),

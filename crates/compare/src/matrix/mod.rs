@@ -12,7 +12,7 @@ use cukeproof_verify::{Input, OpenError, Verification, Verifier};
 use serde::{Deserialize, Serialize};
 
 pub use cell::{Cell, CellState, Tally};
-pub use column::{CapabilityCell, Column, Note, Reason, Revision, Uncounted};
+pub use column::{CapabilityCell, Column, FindingSummary, Reason, Revision, Uncounted};
 pub use entry::Entry;
 pub use row::{Agreement, Row};
 pub use stored::ReadMatrixError;

@@ -1,5 +1,7 @@
 //! How reports, revisions and states are named wherever the page shows them.
 
+use std::borrow::Cow;
+
 use cukeproof_compare::{CellState, Column, Matrix, Reason};
 use cukeproof_envelope::{KnownDeviation, Provider};
 use cukeproof_rollup::{CapabilityState, Status};
@@ -104,6 +106,11 @@ pub(super) fn issue_links(deviations: &[KnownDeviation]) -> Markup {
             " " span.issue title=[summary.map(plain)] { (web_link(url, &issue_name(url))) }
         }
     }
+}
+
+/// What the provider says of each deviation, a line for each, for a tooltip.
+pub(super) fn summaries(deviations: &[KnownDeviation]) -> impl Iterator<Item = Cow<'_, str>> {
+    deviations.iter().filter_map(|deviation| deviation.summary.as_deref()).map(plain)
 }
 
 fn issue_name(url: &str) -> String {

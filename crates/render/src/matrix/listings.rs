@@ -1,6 +1,6 @@
 //! Each input with its badge, deviations and findings.
 
-use cukeproof_compare::{Column, Matrix, Note, Reason, Uncounted};
+use cukeproof_compare::{Column, FindingSummary, Matrix, Reason, Uncounted};
 use cukeproof_verify::{Code, Severity};
 use indexmap::IndexSet;
 use maud::{Markup, html};
@@ -92,18 +92,28 @@ fn details(report: &Column) -> Markup {
     }
 }
 
-fn findings(notes: &[Note]) -> Markup {
+fn findings(findings: &[FindingSummary]) -> Markup {
     html! {
-        @for (index, note) in notes.iter().enumerate() {
+        @for (index, finding) in findings.iter().enumerate() {
             p.finding {
-                span class={ "pill " (if note.severity == Severity::Error { "bad" } else { "warn" }) } {
-                    (note.severity) ": " (note.code)
+                span class={ "pill " (if finding.severity == Severity::Error { "bad" } else { "warn" }) } {
+                    (finding.severity) ": " (finding.code)
                 }
-                " " (plain(&note.message))
-                @if note.count > 1 { " (and " (grouped(usize::try_from(note.count - 1).unwrap_or(usize::MAX))) " more like it)" }
-                " " code.soft { (plain(&note.file)) @if let Some(line) = note.line { ":" (line) } }
-                @let is_last_of_its_code = notes.get(index + 1).is_none_or(|next| next.code != note.code);
-                @if is_last_of_its_code { @if let Ok(code) = note.code.parse::<Code>() { small { (code.advice()) } } }
+                " " (plain(&finding.message))
+                @if finding.count > 1 { " (and " (grouped(usize::try_from(finding.count - 1).unwrap_or(usize::MAX))) " more like it)" }
+                " " code.soft { (plain(&finding.file)) @if let Some(line) = finding.line { ":" (line) } }
+                @let is_last_of_its_code = findings.get(index + 1).is_none_or(|next| next.code != finding.code);
+                @if is_last_of_its_code { @if let Ok(code) = finding.code.parse::<Code>() { (advice(code)) } }
+            }
+        }
+    }
+}
+
+fn advice(code: Code) -> Markup {
+    html! {
+        small {
+            @for (index, part) in code.advice().split('`').enumerate() {
+                @if index % 2 == 1 { code { (part) } } @else { (part) }
             }
         }
     }

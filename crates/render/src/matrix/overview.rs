@@ -6,7 +6,7 @@ use cukeproof_verify::Completeness;
 use maud::{Markup, html};
 
 use super::filters::MANDATORY;
-use super::labels::{ABSENT, cell_look, issue_links, revision_letter};
+use super::labels::{ABSENT, cell_look, issue_links, revision_letter, summaries};
 use super::page::View;
 use crate::html::{Look, count, grouped, plain};
 
@@ -56,8 +56,10 @@ fn suite(matrix: &Matrix, report: &Column) -> Markup {
         @if matrix.revisions.len() > 1 { span.revision.first[place == 0] { (revision_letter(place)) } " " }
         @match &report.release {
             Some(release) => { "official " code { (release) } }
-            None if report.completeness == Completeness::Proven => { "the one given" }
-            None => { "says " code.claimed title=(claimed) { (claimed) } }
+            None => {
+                @if report.completeness == Completeness::Proven { "the one given; " }
+                "says " code.claimed title=(claimed) { (claimed) }
+            }
         }
         small.unproven[report.completeness != Completeness::Proven] { "completeness " (report.completeness) }
     }
@@ -75,8 +77,9 @@ fn date(report: &Column) -> Markup {
 fn cell(capability: Option<&CapabilityCell>) -> Markup {
     let Some(capability) = capability else { return html! { td.absent { (ABSENT.word) } } };
     let look = Look::from(capability.state);
+    let tip = Vec::from_iter(summaries(&capability.deviations)).join("\n");
     html! {
-        td class={ (look.tone.class()) " " (capability.state) } {
+        td class={ (look.tone.class()) " " (capability.state) } title=[(!tip.is_empty()).then_some(tip)] {
             span.state { span aria-hidden="true" { (look.sign) } " " (look.word) }
             (issue_links(&capability.deviations))
             small { (shares(capability)) }

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use cukeproof_compare::{Cell, CellState, Row};
+use cukeproof_compare::{Cell, CellState, Row, Tally};
 use maud::{Markup, html};
 
 use super::filters::MANDATORY;
-use super::labels::{ABSENT, Heading, REWORDED, cell_look, issue_links};
+use super::labels::{ABSENT, Heading, REWORDED, cell_look, issue_links, summaries};
 use super::page::View;
 use super::site::run_folder;
-use crate::html::{count, plain};
+use crate::html::{count, grouped, plain};
 use crate::report::scenario_link;
 
 pub(super) fn canonical(view: &View<'_>) -> Markup {
@@ -42,11 +42,23 @@ pub(super) fn extensions(view: &View<'_>) -> Markup {
                         summary {
                             code { (plain(&rows[0].path)) } " "
                             span.soft { (count(rows.len(), "scenario")) " in " (count(headings.len(), "report")) }
+                            (not_passed(rows))
                         }
                         (table(view, &plain(&rows[0].path), &headings, rows, None))
                     }
                 }
             }
+        }
+    }
+}
+
+/// A closed table must not look as if all in it passed.
+fn not_passed(rows: &[Row]) -> Markup {
+    let tally: Tally = rows.iter().flat_map(|row| row.cells.values()).map(|cell| cell.state).collect();
+    html! {
+        @for state in CellState::ALL.iter().filter(|state| **state != CellState::Passed && tally.of(**state) > 0) {
+            @let look = cell_look(*state);
+            " " span class={ "pill " (look.tone.class()) } { (grouped(tally.of(*state))) " " (look.word) }
         }
     }
 }
@@ -129,5 +141,6 @@ fn cell(row: &Row, id: &str) -> Markup {
 
 fn tip(cell: &Cell) -> String {
     let word = cell_look(cell.state).word;
-    cell.message.as_ref().map_or_else(|| word.to_owned(), |message| format!("{word}: {}", plain(message)))
+    let result = cell.message.as_ref().map_or_else(|| word.to_owned(), |message| format!("{word}: {}", plain(message)));
+    Vec::from_iter([result.into()].into_iter().chain(summaries(&cell.deviations))).join("\n")
 }
