@@ -66,6 +66,8 @@ impl Browser {
 
     /// Clicks the first element that matches `selector`.
     pub fn click(&self, selector: &str) {
+        // The driver would scroll it only as far as the edge, where a sticky bar may cover it.
+        self.eval(&format!("document.querySelector({})?.scrollIntoView({{block: 'center'}})", json!(selector)));
         self.driver.post(&format!("/element/{}/click", self.find(selector)), json!({}));
     }
 

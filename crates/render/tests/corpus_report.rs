@@ -25,7 +25,9 @@ fn count(page: &Html, selector: &str) -> usize {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn both_pages_show_each_scenario_with_its_expected_status() {
     for folder in ["upstream/cck", "upstream/streams"].map(corpus) {
-        let expected = json(folder.join("expected.json"));
+        let mut expected = json(folder.join("expected.json"));
+        // Cucumber's own tools count its one scenario as passed, although it never finished.
+        expected["cucumber-js-21.0.1-truncated.ndjson"]["passed"] = 0.into();
         for path in files(&folder, ".ndjson") {
             let name = name_of(&path);
             for page in render(Reporter::new(), &[&path]).1 {

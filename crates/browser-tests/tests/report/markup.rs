@@ -2,29 +2,15 @@
 
 use cukeproof_browser_tests::Browser;
 use cukeproof_render::report::Reporter;
-use cukeproof_test_support::{Draft, Stream};
+use cukeproof_test_support::gallery::{MARKUP, hostile_gallery};
+use cukeproof_test_support::{Stream, files};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-const MARKUP: &str = r#"'"></title></script></style></svg><img data-injected src=absent.png><!-- ]]> &amp;"#;
-
 /// Fields that tie lines together or are one of a few words, which markup would only make unreadable.
-const NOT_TEXT: [&str; 13] = [
-    "id",
-    "type",
-    "status",
-    "keywordType",
-    "contentEncoding",
-    "timestamp",
-    "event",
-    "kind",
-    "protocolVersion",
-    "schemaVersion",
-    "results",
-    "controlApi",
-    "declaration",
-];
+const NOT_TEXT: [&str; 9] =
+    ["id", "type", "status", "keywordType", "contentEncoding", "timestamp", "event", "kind", "protocolVersion"];
 
 fn mark(value: &mut Value) {
     match value {
@@ -52,7 +38,7 @@ fn marked(mut stream: Stream) -> Stream {
 /// The markup made no element, and shows as it was written in each of these places.
 fn assert_inert(site: &Site, browser: &Browser, places: &[&str]) {
     browser.eval(OPEN_EVERYTHING);
-    assert_eq!(browser.eval("return document.querySelectorAll('[data-injected]').length"), 0);
+    assert_eq!(browser.eval("return document.querySelectorAll('[onerror]').length"), 0);
     assert_eq!(browser.visible("#search, footer").len(), 2, "the page or its script stopped early");
     for place in places {
         assert!(browser.visible(place).iter().any(|text| text.contains(MARKUP)), "{place}");
@@ -74,8 +60,8 @@ fn markup_in_a_run_its_traffic_and_its_log_is_text() {
         json!({"event": "attachment", "testId": "t", "path": "absent"}),
         json!({"event": "end", "testId": "t", "status": MARKUP, "error": "a"}),
     ]);
-    let files = [messages, traffic, log, Stream::fixture("runs/mixed")].map(marked);
-    let site = Site::of(Reporter::new().title(MARKUP).include_hooks(true), &files);
+    let inputs = [messages, traffic, log, Stream::fixture("runs/mixed")].map(marked);
+    let site = Site::of(Reporter::new().title(MARKUP).include_hooks(true), &inputs);
 
     let in_both = [
         "h1",
@@ -96,29 +82,28 @@ fn markup_in_a_run_its_traffic_and_its_log_is_text() {
     assert_inert(&site, &browser, &in_both);
     browser.go(&site.url("index.html"));
     let in_results =
-        [".facts", ".cause .name", ".message", ".stack pre", ".hooks", ".assertions", "figcaption", "#warnings"];
+        [".facts", ".cause .name", ".message", ".stack pre", ".hooks", ".assertions", ".attachments", "#warnings"];
     assert_inert(&site, &browser, &[&in_both[..], &in_results].concat());
 }
 
 #[test]
 #[ignore = "needs Chromium: cargo xtask browser"]
 fn markup_in_an_envelope_is_text() {
-    let mut draft = Draft::fixture("known-deviation");
-    draft.envelope["provider"]["repository"] = "javascript:alert(1)//".into();
-    draft.envelope["knownDeviations"][0]["issue"] = "https://issues.test/".into();
-    mark(&mut draft.envelope);
-    draft.stream = marked(draft.stream);
-    let site = Site::new(Reporter::new(), std::slice::from_ref(&draft.write().envelope));
-    let browser = site.open("index.html");
-    assert_inert(&site, &browser, &["h1", ".claim dd", ".capabilities code", ".conformance .entries a"]);
-    assert_eq!(browser.visible("a[href^=javascript]"), [""; 0]);
+    let (reports, browser) = (hostile_gallery(), Browser::start());
+    let places = [&[".capabilities .soft", ".conformance .entries", ".cause"][..], &[".conformance .entries"]];
+    for (envelope, places) in files(&reports, ".json").into_iter().rev().zip(places) {
+        let site = Site::new(Reporter::new(), &[envelope]);
+        browser.go(&site.url("index.html"));
+        assert_inert(&site, &browser, &[places, &["h1", ".claim dd"]].concat());
+        assert_eq!(browser.visible("a[href^=javascript], [onclick]"), [""; 0]);
+    }
 }
 
 #[test]
 #[ignore = "needs Chromium: cargo xtask browser"]
 fn markup_in_the_index_of_a_split_report_is_text() {
     let site = Site::of(Reporter::new(), &[marked(large_log())]);
-    assert_inert(&site, &site.open("index.html?q=data-injected"), &["#results a"]);
+    assert_inert(&site, &site.open("index.html?q=onerror"), &["#results a"]);
 }
 
 #[test]
