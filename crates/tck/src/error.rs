@@ -160,6 +160,13 @@ pub enum SuiteError {
         /// The cause.
         source: CompileError,
     },
+    /// A feature holds no scenario, so whatever it was meant to ask would go unasked.
+    #[error("{uri} holds no scenario")]
+    #[non_exhaustive]
+    EmptyFeature {
+        /// Its path in the suite.
+        uri: String,
+    },
     /// A file of flags does not parse.
     #[error("{} is not a set of flag definitions", path.display())]
     #[non_exhaustive]
@@ -168,6 +175,15 @@ pub enum SuiteError {
         path: PathBuf,
         /// The cause, with its line.
         source: serde_json::Error,
+    },
+    /// A flag's default names none of its variants, so every provider would fail on it.
+    #[error("{}: the defaultVariant of {key} is not one of its variants", path.display())]
+    #[non_exhaustive]
+    NoDefaultVariant {
+        /// The file.
+        path: PathBuf,
+        /// The flag's key.
+        key: String,
     },
     /// A file defines a flag, shared rule or piece of metadata that is already defined otherwise, or must be absent.
     #[error("{} may not define {key}: other scenarios depend on it as it is", path.display())]

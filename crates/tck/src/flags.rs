@@ -82,6 +82,12 @@ impl FlagSet {
         self.0.metadata.iter().chain(&flag.metadata)
     }
 
+    /// The key of a flag whose default names none of its variants.
+    pub(crate) fn without_default(&self) -> Option<&str> {
+        let mut flags = self.0.flags.iter();
+        flags.find(|(_, flag)| !flag.variants.contains_key(&flag.default_variant)).map(|(key, _)| key.as_str())
+    }
+
     /// A key of `other` that must stay absent, or that this set defines differently.
     pub(crate) fn clash<'a>(&self, Self(other): &'a Self) -> Option<&'a str> {
         (other.flags.contains_key(MISSING_FLAG).then_some(MISSING_FLAG))

@@ -30,6 +30,9 @@ pub(super) fn features_under(folder: &Path) -> Result<Vec<(String, String)>, Sui
 /// Adds the flags that the file at `path` defines.
 pub(super) fn add_flags(flags: &mut FlagSet, path: &Path) -> Result<(), SuiteError> {
     let added = FlagSet::parse(&read(path)?).map_err(|source| SuiteError::Flags { path: path.to_owned(), source })?;
+    if let Some(key) = added.without_default() {
+        return Err(SuiteError::NoDefaultVariant { path: path.to_owned(), key: key.to_owned() });
+    }
     if let Some(key) = flags.clash(&added) {
         return Err(SuiteError::FlagTaken { path: path.to_owned(), key: key.to_owned() });
     }

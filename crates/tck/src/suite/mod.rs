@@ -70,8 +70,9 @@ impl Suite {
             }
         }
         let mut ids = IdGenerator::new();
-        let compile = |(uri, text): (String, String)| {
-            compile_feature(&uri, &text, &mut ids).map_err(|source| SuiteError::Feature { uri, source })
+        let compile = |(uri, text): (String, String)| match compile_feature(&uri, &text, &mut ids) {
+            Ok(feature) if feature.pickles.is_empty() => Err(SuiteError::EmptyFeature { uri }),
+            compiled => compiled.map_err(|source| SuiteError::Feature { uri, source }),
         };
         let features = assets.features.into_iter().map(compile).collect::<Result<_, _>>()?;
         let suite = Self { origin, features, flags: assets.flags };

@@ -78,7 +78,14 @@ fn a_suite_that_cannot_be_trusted_is_refused() {
             "gherkin/new.feature carries the unknown capability @novel",
         ),
         ("gherkin/new.feature", "@caching\nFeature: F\n Scenario: S\n  Given a", "the reserved tag @caching"),
-        ("gherkin/reasons.feature", "Feature: Emptied", "no scenario carries @standard-reasons"),
+        ("gherkin/reasons.feature", "Feature: F\n Scenario: S\n  Given a", "no scenario carries @standard-reasons"),
+        ("gherkin/identity.feature", "", "gherkin/identity.feature holds no scenario"),
+        ("gherkin/identity.feature", "Feature: Emptied", "gherkin/identity.feature holds no scenario"),
+        (
+            "flags/canonical-flags.json",
+            r#"{"flags": {"a": {"state": "ENABLED", "defaultVariant": "On", "variants": {"on": true}}}}"#,
+            "the defaultVariant of a is not one of its variants",
+        ),
         ("gherkin/new.feature", "Feature: F\n Scenario: S\n  Given a\n  nonsense", "gherkin/new.feature:4: expected"),
         ("flags/canonical-flags.json", "{\n\"flags\": 3}", "at line 2"),
         (
