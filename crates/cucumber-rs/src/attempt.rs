@@ -43,7 +43,7 @@ impl Attempt {
         use event::{Scenario, Step};
         match event {
             Scenario::Hook(HookType::Before, event::Hook::Started) => self.begin(Some(Hook::Before), at),
-            Scenario::Hook(HookType::After, event::Hook::Started) => self.begin(Some(Hook::After), at),
+            Scenario::Hook(HookType::After, event::Hook::Started) => self.begin_after_hook(at),
             Scenario::Hook(_, event::Hook::Passed) => self.end(StepOutcome::passed(), at),
             Scenario::Hook(_, event::Hook::Failed(_, payload)) => self.end(panicked(payload), at),
             Scenario::Background(_, step) | Scenario::Step(_, step) => match step {
@@ -53,9 +53,7 @@ impl Attempt {
                 Step::Skipped => self.end(outcome_of(&StepError::NotFound), at),
                 Step::Failed(.., error) => self.end(outcome_of(error), at),
             },
-            Scenario::Log(line) => {
-                self.parts.last_mut().map_or(&mut self.logs, |part| &mut part.logs).push((at, line.clone()));
-            }
+            Scenario::Log(line) => self.latest_logs().push((at, line.clone())),
             Scenario::Started | Scenario::Finished => {}
         }
     }
@@ -116,6 +114,16 @@ impl Attempt {
 
     fn begin(&mut self, hook: Option<Hook>, started: SystemTime) {
         self.parts.push(Part { hook, started, logs: Vec::new(), end: None });
+    }
+
+    /// cucumber-rs announces this hook only once it has run, so its lines came while the part before was the last.
+    fn begin_after_hook(&mut self, started: SystemTime) {
+        let logs = self.latest_logs().extract_if(.., |(at, _)| *at >= started).collect();
+        self.parts.push(Part { hook: Some(Hook::After), started, logs, end: None });
+    }
+
+    fn latest_logs(&mut self) -> &mut Vec<(SystemTime, String)> {
+        self.parts.last_mut().map_or(&mut self.logs, |part| &mut part.logs)
     }
 
     fn end(&mut self, outcome: StepOutcome, at: SystemTime) {

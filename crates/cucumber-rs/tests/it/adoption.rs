@@ -58,8 +58,8 @@ fn a_path_that_cannot_be_created_is_named() {
     assert!(error.to_string().contains("run.ndjson: "), "{error}");
 }
 
-/// Sends the events of a passing scenario that logs a line, as a runner with cucumber's `tracing` feature does.
-fn log_and_pass(bench: &Bench) -> impl Writer<Shop> + use<> {
+/// Sends the events of a passing scenario, a second apart, and never finishes the run.
+fn pass_and_stop(bench: &Bench) -> impl Writer<Shop> + use<> {
     let path = bench.feature("a.feature", "Feature: F\nScenario: S\n");
     let feature = Source::new(gherkin::Feature::parse_path(path, GherkinEnv::default()).unwrap());
     let scenario = Source::new(feature.scenarios[0].clone());
@@ -67,7 +67,6 @@ fn log_and_pass(bench: &Bench) -> impl Writer<Shop> + use<> {
     let in_scenario = [
         event::Scenario::Started,
         event::Scenario::hook_started(before),
-        event::Scenario::Log("INFO opened".to_owned()),
         event::Scenario::hook_passed(before),
         event::Scenario::Finished,
     ]
@@ -91,21 +90,20 @@ fn log_and_pass(bench: &Bench) -> impl Writer<Shop> + use<> {
 }
 
 #[test]
-fn log_lines_and_the_runners_times_are_kept() {
+fn the_runners_times_are_kept() {
     let bench = Bench::new();
-    log_and_pass(&bench);
+    pass_and_stop(&bench);
     let run = Run::open(bench.stream()).unwrap();
     let attempt = run.scenarios().next().unwrap().last_attempt().unwrap();
     let hook = attempt.steps().next().unwrap();
-    assert_eq!((attempt.started().seconds, attempt.duration().unwrap().as_secs()), (3, 4));
-    assert_eq!((hook.result().unwrap().duration.seconds, hook.attachments().len()), (2, 1));
-    assert_eq!(crate::messages(&bench, "attachment")[0]["body"], "INFO opened");
+    assert_eq!((attempt.started().seconds, attempt.duration().unwrap().as_secs()), (3, 3));
+    assert_eq!(hook.result().unwrap().duration.seconds, 1);
 }
 
 #[test]
 fn a_run_that_dies_leaves_its_results_so_far_and_reads_as_incomplete() {
     let bench = Bench::new();
-    std::mem::forget(log_and_pass(&bench));
+    std::mem::forget(pass_and_stop(&bench));
     let summary = Run::open(bench.stream()).unwrap().summary();
     assert_eq!((summary.outcome, summary.scenarios.passed), (Outcome::Incomplete, 1));
 }

@@ -5,6 +5,7 @@
 
 mod adoption;
 mod features;
+mod logs;
 mod outcomes;
 mod shop;
 

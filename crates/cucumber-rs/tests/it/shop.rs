@@ -36,6 +36,7 @@ async fn add(shop: &mut Shop, count: usize) {
     })
     .await;
     shop.apples += count;
+    tracing::info!("added {count}");
 }
 
 #[then(expr = "the basket holds {int}")]
