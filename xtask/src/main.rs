@@ -1,9 +1,11 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod adoptions;
+mod bench;
 mod suites;
 mod verify;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -25,6 +27,12 @@ enum Task {
     Browser { dir: Option<PathBuf> },
     /// Run real providers through the suite; with DIR, through the official one too
     Adoptions { dir: Option<PathBuf> },
+    /// Time the release build against Cucumber's JavaScript libraries. Needs Node.js, npm and Chromium
+    Bench {
+        /// How many times to run each job
+        #[arg(long, default_value = "9")]
+        runs: NonZeroUsize,
+    },
 }
 
 fn main() -> Result<ExitCode> {
@@ -37,6 +45,7 @@ fn main() -> Result<ExitCode> {
         Task::Corpus { dir } => suites::corpus(&shell, &corpus(dir)?)?,
         Task::Browser { dir } => suites::browser(&shell, dir.map(corpus).transpose()?.as_deref())?,
         Task::Adoptions { dir } => adoptions::run(&shell, dir.map(corpus).transpose()?.as_deref())?,
+        Task::Bench { runs } => bench::run(&shell, runs.get())?,
     }
     Ok(ExitCode::SUCCESS)
 }

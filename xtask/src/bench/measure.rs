@@ -1,0 +1,46 @@
+//! Times commands in turn, so that a slow spell of the machine falls on all alike.
+
+use std::fmt;
+use std::fs::File;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use wait4::Wait4;
+use xshell::{Cmd, Shell};
+
+/// The medians of a command's runs.
+pub struct Measured {
+    pub seconds: f64,
+    peak_mib: f64,
+}
+
+impl fmt::Display for Measured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3} s, {:.0} MiB", self.seconds, self.peak_mib)
+    }
+}
+
+/// Runs each command once to warm the file cache, and then `runs` times.
+pub fn in_turn<const N: usize>(shell: &Shell, runs: usize, commands: [Cmd<'_>; N]) -> Result<[Measured; N]> {
+    let mut commands = commands.map(|command| (Command::from(command), Vec::new(), Vec::new()));
+    for _ in 0..=runs {
+        for (command, seconds, peaks) in &mut commands {
+            command.stdout(File::create(shell.current_dir().join("output"))?);
+            let start = Instant::now();
+            let used = command.spawn()?.wait4()?;
+            seconds.push(start.elapsed().as_secs_f64());
+            peaks.push(used.rusage.maxrss as f64 / f64::from(1 << 20));
+            ensure!(used.status.success(), "{command:?} ended with {}", used.status);
+        }
+    }
+    Ok(commands.map(|(_, mut seconds, mut peaks)| Measured {
+        seconds: median(&mut seconds[1..]),
+        peak_mib: median(&mut peaks[1..]),
+    }))
+}
+
+pub fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
