@@ -10,9 +10,8 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a tem
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = FOLDER.path().join("report.json");
-    std::fs::write(&path, bytes).expect("a writable folder");
     let read = Envelope::from_slice(bytes);
-    let Ok(checked) = Envelope::check(&path) else { return };
+    let Ok(checked) = Envelope::check_slice(bytes) else { return };
     assert_eq!(read.ok().as_ref(), Some(&checked.envelope));
 
     let written = serde_json::to_vec(&checked.envelope).expect("an envelope serialises");

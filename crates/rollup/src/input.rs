@@ -30,7 +30,7 @@ impl Input {
     /// A stream that one of the envelopes points to is not listed apart.
     ///
     /// # Errors
-    /// When a path cannot be opened, or a folder holds no input.
+    /// When a path does not exist, or a folder cannot be listed or holds no input.
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<Input>, OpenError> {
         let mut inputs = Vec::new();
         for path in paths {
@@ -43,7 +43,7 @@ impl Input {
             if metadata.is_dir() {
                 inputs.extend(search(path)?);
             } else if metadata.is_file() {
-                inputs.push(Input::new(sniff::named_file(path).map_err(OpenError::io(path))?, path));
+                inputs.push(Input::new(sniff::named_file(path), path));
             } else {
                 // A pipe can be read only once.
                 inputs.push(Input::Stream(path.to_owned()));
@@ -118,8 +118,9 @@ fn search(folder: &Path) -> Result<Vec<Input>, OpenError> {
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
         let entry = entry.map_err(|error| OpenError::io(error.path().unwrap_or(folder).to_owned())(error.into()))?;
         let path = entry.path();
-        if path.is_file() {
-            inputs.extend(sniff::found_file(path).map_err(OpenError::io(path))?.map(|kind| Input::new(kind, path)));
+        // A link to nothing may be a report that is missing.
+        if path.is_file() || !path.exists() {
+            inputs.extend(sniff::found_file(path).map(|kind| Input::new(kind, path)));
         }
     }
     if inputs.is_empty() {

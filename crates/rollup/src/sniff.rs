@@ -1,7 +1,7 @@
 //! Tells envelopes from streams, and both from the other files that lie beside them.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use cukeproof_envelope::{Envelope, ReadError};
@@ -19,30 +19,30 @@ pub(crate) enum Kind {
 }
 
 /// What a file that the user named is. It is always taken for one or the other.
-pub(crate) fn named_file(path: &Path) -> io::Result<Kind> {
-    let head = head(path)?;
+pub(crate) fn named_file(path: &Path) -> Kind {
+    let head = head(path);
     let opens_as_envelope = first_key(&head).is_some_and(|key| ENVELOPE_KEYS.contains(&key));
-    Ok(if !opens_as_envelope && (has_message(&head) || !has_extension(path, &["json"])) {
+    if !opens_as_envelope && (has_message(&head) || !has_extension(path, &["json"])) {
         Kind::Stream
     } else {
         Kind::Envelope
-    })
+    }
 }
 
 /// What a file found in a folder is, if either. A damaged one is still returned: passing over it would hide it.
-pub(crate) fn found_file(path: &Path) -> io::Result<Option<Kind>> {
+pub(crate) fn found_file(path: &Path) -> Option<Kind> {
     let is_json = has_extension(path, &["json"]);
     if !is_json && !has_extension(path, &["ndjson", "jsonl"]) {
-        return Ok(None);
+        return None;
     }
-    let head = head(path)?;
-    Ok(if has_message(&head) {
+    let head = head(path);
+    if has_message(&head) {
         Some(Kind::Stream)
     } else if is_json {
         is_envelope(path, &head).then_some(Kind::Envelope)
     } else {
         first_key(&head).is_none().then_some(Kind::Stream)
-    })
+    }
 }
 
 fn is_envelope(path: &Path, head: &str) -> bool {
@@ -67,14 +67,13 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
-fn head(path: &Path) -> io::Result<String> {
+/// Empty if the file cannot be read. Its name then decides, and reading it fails for that input alone.
+fn head(path: &Path) -> String {
     let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new()
-        .strip_bom(true)
-        .build(File::open(path)?)
-        .take(HEAD_BYTES)
-        .read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    if let Ok(file) = File::open(path) {
+        let _ = DecodeReaderBytesBuilder::new().strip_bom(true).build(file).take(HEAD_BYTES).read_to_end(&mut bytes);
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn has_message(head: &str) -> bool {

@@ -1,6 +1,10 @@
 //! Which keyword a line starts with. The `gherkin` crate keeps its keywords private, so it is asked to
 //! parse the start of the line inside the smallest feature that could hold it.
 
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::thread::LocalKey;
+
 use cukeproof_messages::KeywordType;
 use foldhash::HashMap;
 use gherkin::{GherkinEnv, StepType};
@@ -20,23 +24,28 @@ pub(super) enum Title {
     Examples,
 }
 
-pub(super) struct Dialect<'a> {
-    frame: Frame,
-    titles: HashMap<(Title, &'a str), bool>,
-    steps: HashMap<&'a str, Option<(usize, KeywordType)>>,
+/// Answers that a thread remembers. Asking the crate is slow, and features mostly ask the same.
+const REMEMBERED: usize = 1024;
+
+type Answers<Question, Answer> = RefCell<HashMap<(&'static str, Question, String), Answer>>;
+
+thread_local! {
+    static TITLES: Answers<Title, bool> = Answers::default();
+    static STEPS: Answers<(), Option<(usize, KeywordType)>> = Answers::default();
 }
 
-impl<'a> Dialect<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    frame: Frame,
+}
+
+impl Dialect {
     pub fn english() -> Self {
-        Self::of(keywords::ENGLISH)
+        Self { frame: keywords::ENGLISH }
     }
 
     pub fn named(language: &str) -> Option<Self> {
-        keywords::frame(language).map(Self::of)
-    }
-
-    fn of(frame: Frame) -> Self {
-        Self { frame, titles: HashMap::default(), steps: HashMap::default() }
+        keywords::frame(language).map(|frame| Self { frame })
     }
 
     pub fn language(&self) -> &'static str {
@@ -44,10 +53,10 @@ impl<'a> Dialect<'a> {
     }
 
     /// The keyword and the name after it, if `text` is such a title.
-    pub fn title(&mut self, title: Title, text: &'a str) -> Option<(&'a str, &'a str)> {
+    pub fn title<'a>(&self, title: Title, text: &'a str) -> Option<(&'a str, &'a str)> {
         let (keyword, name) = text.split_once(':').filter(|(keyword, _)| *keyword == start_of(keyword))?;
         let frame = self.frame;
-        let is_keyword = self.titles.entry((title, keyword)).or_insert_with(|| {
+        let is_keyword = remembered(&TITLES, (frame.language, title, keyword.to_owned()), || {
             keywords::extra_titles(frame.language, title).any(|extra| extra == keyword)
                 || frame.read_title(title, keyword).is_some_and(|read| read == keyword)
         });
@@ -55,17 +64,30 @@ impl<'a> Dialect<'a> {
     }
 
     /// The longest step keyword that `text` starts with.
-    pub fn step(&mut self, text: &'a str) -> Option<(&'a str, KeywordType)> {
+    pub fn step<'a>(&self, text: &'a str) -> Option<(&'a str, KeywordType)> {
         let frame = self.frame;
         // An English keyword is one word, so most lines share an answer.
         let start = if frame.language == "en" { start_of(&text[..=text.find(' ')?]) } else { start_of(text) };
-        let (length, keyword_type) = (*self.steps.entry(start).or_insert_with(|| {
+        let (length, keyword_type) = remembered(&STEPS, (frame.language, (), start.to_owned()), || {
             let extras = keywords::extra_steps(frame.language).filter(|(keyword, _)| start.starts_with(keyword));
             let extras = extras.map(|(keyword, keyword_type)| (keyword.len(), keyword_type));
             frame.read_step(start).into_iter().chain(extras).max_by_key(|(length, _)| *length)
-        }))?;
+        })?;
         Some((text.get(..length)?, keyword_type))
     }
+}
+
+fn remembered<K: Eq + Hash, V: Copy>(
+    answers: &'static LocalKey<RefCell<HashMap<K, V>>>,
+    key: K,
+    ask: impl FnOnce() -> V,
+) -> V {
+    answers.with_borrow_mut(|answers| {
+        if answers.len() == REMEMBERED {
+            answers.clear();
+        }
+        *answers.entry(key).or_insert_with(ask)
+    })
 }
 
 fn start_of(text: &str) -> &str {

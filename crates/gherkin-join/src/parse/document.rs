@@ -23,7 +23,7 @@ struct Header {
 struct Parser<'a> {
     lines: Vec<&'a str>,
     next: usize,
-    dialect: Dialect<'a>,
+    dialect: Dialect,
     ids: &'a mut IdGenerator,
     comments: Vec<Comment>,
     /// Tags that were read while looking for the title that they belong to.

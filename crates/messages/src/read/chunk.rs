@@ -13,6 +13,10 @@ const CHUNK_BYTES: usize = 256 << 10;
 pub(crate) enum ChunkError {
     Io(io::Error),
     LineTooLong,
+    /// The line counts from 1 within the chunk.
+    TooManyValues {
+        line: u64,
+    },
 }
 
 pub(crate) struct Chunker<R> {
@@ -36,6 +40,10 @@ impl<R: Read> Chunker<R> {
         let filled = self.fill(buffer);
         self.ended |= filled.is_err();
         Some(filled.map(|length| &buffer[..length]))
+    }
+
+    pub fn end(&mut self) {
+        self.ended = true;
     }
 
     fn fill(&mut self, buffer: &mut Vec<u8>) -> Result<usize, ChunkError> {

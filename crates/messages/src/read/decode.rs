@@ -11,6 +11,9 @@ use super::fault::{Fault, FaultKind, OLDEST_SCHEMA};
 /// Unknown fields named for one line. More would only repeat the point.
 const UNKNOWN_FIELDS_PER_LINE: usize = 16;
 
+/// The memory that one line's lists may take. Three bytes of JSON can ask for hundreds.
+pub(crate) const MAX_LIST_BYTES: usize = 256 << 20;
+
 /// What the schema asks of a value beyond its type.
 #[derive(Clone, Copy)]
 pub(crate) enum Check {
@@ -68,11 +71,12 @@ pub(crate) struct Context {
     /// Set while decoding the second value of a repeated key.
     pub repeating: bool,
     pub faults: Vec<Fault>,
+    pub list_bytes: usize,
 }
 
 impl Context {
     pub fn new(options: Options) -> Self {
-        Context { options, discarding: false, repeating: false, faults: Vec::new() }
+        Context { options, discarding: false, repeating: false, faults: Vec::new(), list_bytes: 0 }
     }
 
     #[inline]

@@ -52,7 +52,7 @@ pub(super) fn read<R: Read + Send>(
     outcome
 }
 
-/// Returns at the end of the input, or when another thread has panicked and the baton is lost.
+/// Returns at the end of the input, or when the baton is lost to an error or another thread's panic.
 fn work<R: Read>(queue: &Mutex<Queue<'_, R>>, options: Options) -> Option<()> {
     let mut buffer = Vec::new();
     let mut batch = Batch::default();
@@ -62,14 +62,17 @@ fn work<R: Read>(queue: &Mutex<Queue<'_, R>>, options: Options) -> Option<()> {
             let mut queue = queue.lock().ok()?;
             (queue.chunker.next(&mut buffer)?, std::mem::replace(&mut queue.next_turn, next_turn))
         };
-        let parsed = chunk.map(|chunk| batch.parse(chunk, options));
+        let parsed = chunk.and_then(|chunk| batch.parse(chunk, options));
         let baton = turn.recv().ok()?;
         match parsed {
             Ok(()) => {
                 baton.log.absorb(&mut batch);
                 batch.entries.drain(..).for_each(&mut *baton.visit);
             }
-            Err(error) => *baton.outcome = Err(ReadError::after(baton.log.lines, error)),
+            Err(error) => {
+                *baton.outcome = Err(ReadError::after(baton.log.lines, error));
+                return None;
+            }
         }
         pass_on.send(baton).ok()?;
     }

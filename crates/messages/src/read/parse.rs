@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::decode::{Context, Key, Options};
+use super::chunk::ChunkError;
+use super::decode::{Context, Key, MAX_LIST_BYTES, Options};
 use super::fault::{Fault, FaultKind, shorten};
 use super::reader::Entry;
 use crate::Message;
@@ -32,7 +33,7 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn parse(&mut self, chunk: &[u8], options: Options) {
+    pub fn parse(&mut self, chunk: &[u8], options: Options) -> Result<(), ChunkError> {
         let mut cx = Context::new(options);
         let mut start = 0;
         self.lines = 0;
@@ -41,6 +42,7 @@ impl Batch {
             let bytes = &chunk[start..line_break.unwrap_or(chunk.len())];
             start += bytes.len() + 1;
             self.lines += 1;
+            cx.list_bytes = 0;
             match std::str::from_utf8(bytes) {
                 Ok(text) => self.parse_line(text, line_break.is_none(), &mut cx),
                 Err(error) => {
@@ -51,7 +53,11 @@ impl Batch {
                     self.parse_line(&String::from_utf8_lossy(bytes), line_break.is_none(), &mut cx);
                 }
             }
+            if cx.list_bytes > MAX_LIST_BYTES {
+                return Err(ChunkError::TooManyValues { line: self.lines });
+            }
         }
+        Ok(())
     }
 
     fn parse_line(&mut self, text: &str, unterminated: bool, cx: &mut Context) {
@@ -67,6 +73,7 @@ impl Batch {
         {
             self.entries.truncate(entries);
             self.faults.truncate(faults);
+            cx.list_bytes = 0;
             parsed = self.parse_values(&repaired, cx);
         }
         if let Err(error) = parsed {

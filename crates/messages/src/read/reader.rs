@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use super::chunk::{ChunkError, Chunker, MAX_LINE_BYTES};
-use super::decode::Options;
+use super::decode::{MAX_LIST_BYTES, Options};
 use super::log::{LogBuilder, ReadLog};
 use super::parallel;
 use super::parse::Batch;
@@ -33,6 +33,13 @@ pub enum ReadError {
         /// The line, from 1.
         line: u64,
     },
+    /// A line's lists would take more than 256 MiB of memory.
+    #[error("line {line} holds too many values: the limit is {} MiB of memory", MAX_LIST_BYTES >> 20)]
+    #[non_exhaustive]
+    TooManyValues {
+        /// The line, from 1.
+        line: u64,
+    },
 }
 
 impl ReadError {
@@ -40,6 +47,7 @@ impl ReadError {
         match error {
             ChunkError::Io(error) => ReadError::Io(error),
             ChunkError::LineTooLong => ReadError::LineTooLong { line: lines + 1 },
+            ChunkError::TooManyValues { line } => ReadError::TooManyValues { line: lines + line },
         }
     }
 }
@@ -104,7 +112,7 @@ impl<R: Read> Reader<R> {
     /// `visit` gets the same entries in the same order as the iterator gives, one at a time.
     ///
     /// # Errors
-    /// When the input fails or a line is too long.
+    /// When the input fails or a line is past a limit.
     pub fn read_parallel(
         mut self,
         threads: NonZeroUsize,
@@ -128,9 +136,10 @@ impl<R: Read> Iterator for Reader<R> {
                 return Some(Ok(entry));
             }
             let mut batch = Batch::default();
-            match self.chunker.next(&mut self.buffer)? {
-                Ok(chunk) => batch.parse(chunk, self.options),
-                Err(error) => return Some(Err(ReadError::after(self.log.lines, error))),
+            if let Err(error) = self.chunker.next(&mut self.buffer)?.and_then(|chunk| batch.parse(chunk, self.options))
+            {
+                self.chunker.end();
+                return Some(Err(ReadError::after(self.log.lines, error)));
             }
             self.log.absorb(&mut batch);
             self.ready = batch.entries.into_iter();

@@ -1,9 +1,9 @@
 //! How strings, numbers, booleans and containers decode, with the quirks that real producers have.
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Deserialize, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::decode::{Check, Context, Decode, Seed};
+use super::decode::{Check, Context, Decode, MAX_LIST_BYTES, Seed};
 use super::fault::{FaultKind, OLDEST_SCHEMA, RANGES_SINCE};
 use crate::Id;
 
@@ -134,6 +134,10 @@ impl<T: Decode> Decode for Vec<T> {
                 break;
             };
             if usable && !cx.discarding {
+                cx.list_bytes += size_of::<T>();
+                if cx.list_bytes > MAX_LIST_BYTES {
+                    return Err(A::Error::custom("too many values"));
+                }
                 if empty {
                     // Most lists hold one or two items, and a run keeps hundreds of thousands of them.
                     self.reserve_exact(2);

@@ -65,3 +65,13 @@ fn a_wrong_digest_is_a_warning() {
     fs::copy(fixture("reports/sound.ndjson"), &written.stream).unwrap();
     assert!(Run::open(&written.envelope).unwrap().warnings()[0].message.contains("digest"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_cannot_be_read_is_still_listed() {
+    let written = Draft::fixture("sound").write();
+    let dangling = written.folder.path().join("absent.json");
+    std::os::unix::fs::symlink("nowhere", &dangling).unwrap();
+    let expected = [Input::Envelope(dangling), Input::Envelope(written.envelope.clone())];
+    assert_eq!(Input::find([written.folder.path()]).unwrap(), expected);
+}

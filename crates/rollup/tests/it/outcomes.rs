@@ -169,3 +169,11 @@ fn a_run_can_cross_threads() {
     let run = run_of(&green());
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| run.outcome()).join().unwrap()), Outcome::Passed);
 }
+
+#[test]
+fn a_flood_of_errors_is_folded() {
+    let stray = json!({"testStepFinished": {"testCaseStartedId": "a", "testStepId": "b", "testStepResult": {"status": "FAILED"}}});
+    let summary = run_of(&Stream(vec![stray; 1000])).summary();
+    assert_eq!((summary.outcome, summary.errors.len()), (Outcome::Failed, 50));
+    assert!(summary.errors[49].message.ends_with("(and 950 more like it)"));
+}

@@ -10,16 +10,15 @@ use crate::finding::quoted;
 
 /// What is wrong with the pickle, worded to follow its key.
 pub(super) fn check(lineage: &Lineage<'_>) -> Option<(Code, String)> {
-    let difference = match check_origin(lineage) {
-        Some(difference) => Some(difference),
-        None => match lineage.recompile() {
-            Ok(ours) => compare(&ours, lineage.pickle),
-            Err(error) => return Some((Code::SourceUnchecked, format!("could not be compiled again: {error}"))),
-        },
+    let mismatch = |it| (Code::SourceMismatch, format!("has a pickle that does not follow from its document: {it}"));
+    if let Some(difference) = check_origin(lineage) {
+        return Some(mismatch(difference));
+    }
+    let ours = match lineage.recompile() {
+        Ok(ours) => ours,
+        Err(error) => return Some((Code::SourceUnchecked, format!("could not be compiled again: {error}"))),
     };
-    let mismatch = difference
-        .map(|it| (Code::SourceMismatch, format!("has a pickle that does not follow from its document: {it}")));
-    mismatch.or_else(|| Some((Code::BrokenReference, dangling_id(lineage)?)))
+    compare(&ours, lineage.pickle).map(mismatch).or_else(|| Some((Code::BrokenReference, dangling_id(lineage, &ours)?)))
 }
 
 /// The checks that need no compiling. They also keep a small pickle from asking for a huge one.
@@ -68,12 +67,14 @@ fn compare_step(ours: &PickleStep, theirs: &PickleStep) -> Option<String> {
     (!same).then(|| format!("the step {} has another table or doc string", quoted(&ours.text)))
 }
 
-fn dangling_id(lineage: &Lineage<'_>) -> Option<String> {
+fn dangling_id(lineage: &Lineage<'_>, ours: &Pickle) -> Option<String> {
     let pickle = lineage.pickle;
     let row = lineage.example.map(|example| &example.row.id);
     let resolves =
         |step: &PickleStep| lineage.step(step).is_some() && step.ast_node_ids.iter().skip(1).all(|id| Some(id) == row);
-    if let Some(step) = pickle.steps.iter().find(|step| !resolves(step)) {
+    let mut unlike_ours =
+        pickle.steps.iter().zip(&ours.steps).filter(|(step, our)| step.ast_node_ids != our.ast_node_ids);
+    if let Some((step, _)) = unlike_ours.find(|(step, _)| !resolves(step)) {
         return Some(format!("has a step, {}, whose `astNodeIds` are not in its document", quoted(&step.text)));
     }
     if pickle.tags.iter().map(|tag| &tag.ast_node_id).eq(lineage.written_tags().map(|(_, tag)| &tag.id)) {
