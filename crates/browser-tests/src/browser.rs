@@ -100,9 +100,12 @@ impl Browser {
         self.devtools("Emulation.setScriptExecutionDisabled", json!({"value": true}));
     }
 
-    /// Whether the page is wider than the viewport.
+    /// Whether the page is wider than the viewport, or a `details` cuts off what is too wide for it.
     pub fn overflows(&self) -> bool {
-        self.eval("const page = document.documentElement; return page.scrollWidth > page.clientWidth") == true
+        let script = "const clips = it => getComputedStyle(it).overflowX == 'clip';
+            const boxes = [document.documentElement, ...[...document.querySelectorAll('details')].filter(clips)];
+            return boxes.some(it => it.scrollWidth > it.clientWidth)";
+        self.eval(script) == true
     }
 
     /// The viewport as a PNG.

@@ -5,6 +5,11 @@ use cukeproof_render::report::Reporter;
 
 use crate::support::*;
 
+const TARGET_IS_IN_VIEW: &str = "return new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => {
+    const {top} = document.querySelector(':target').getBoundingClientRect();
+    return top > 0 && top < innerHeight / 2;
+})";
+
 fn statuses(browser: &Browser) -> String {
     let script = "return [...document.querySelectorAll('.case')].filter(it => it.checkVisibility())
         .map(it => it.dataset.status).join(' ')";
@@ -80,7 +85,7 @@ fn a_link_opens_its_scenario_or_row_even_through_a_filter() {
     browser.go("about:blank");
     browser.go(&link);
     assert_eq!(browser.visible(".case .steps mark"), ["tile saw", "14", "201"]);
-    assert_eq!(browser.eval("return document.querySelector(':target').getBoundingClientRect().top < 100"), true);
+    assert_eq!(browser.eval(TARGET_IS_IN_VIEW), true);
 }
 
 #[test]
@@ -97,5 +102,6 @@ fn the_first_page_of_a_split_report_searches_and_leads_to_every_part() {
     browser.go(&site.url(&format!("index.html{}", link.as_str().unwrap())));
     assert!(browser.url().starts_with(&site.url("results-4.html#")), "{}", browser.url());
     assert_eq!(browser.visible(":target .message"), ["too much fog"]);
+    assert_eq!(browser.eval(TARGET_IS_IN_VIEW), true);
     site.assert_self_contained(&browser);
 }

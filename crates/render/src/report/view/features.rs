@@ -11,7 +11,8 @@ use crate::report::book::{Kind, Node};
 use crate::report::paging::Volume;
 use crate::report::tags::Meaning;
 
-/// With more scenarios than this, features in which nothing went wrong start closed.
+/// With more scenarios than this, features in which nothing went wrong start closed, and only what is in view
+/// is laid out.
 const MOST_IN_VIEW: usize = 300;
 
 impl<'a> Sheet<'_, 'a> {
@@ -21,7 +22,7 @@ impl<'a> Sheet<'_, 'a> {
             self.volume == Volume::Specifications || self.part.is_some() || self.book.cases.len() <= MOST_IN_VIEW;
         html! {
             @if shown.is_empty() { p.panel.padded.soft { "There are no features or scenarios." } }
-            div.book {
+            div.book.long[self.book.cases.len() > MOST_IN_VIEW] {
                 @if self.volume == Volume::Specifications && shown.len() > 1 {
                     nav.contents aria-label="Features" {
                         @for feature in &shown { a href={ "#" (feature.anchor) } { (plain(feature.title())) } }
