@@ -29,7 +29,7 @@ pub(crate) struct Fields(IndexMap<String, Box<RawValue>>);
 
 impl Fields {
     pub fn parse(line: &str) -> Result<Fields, Fault> {
-        serde_json::from_str(line).map_err(|_| "it is not a JSON object".to_owned())
+        serde_json::from_str(line).map_err(|_| "it is not one whole JSON object".to_owned())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 const MASK: &str = "[REDACTED]";
 
 /// A name is secret if it ends in one of these, once case and punctuation are gone.
-const SECRET_ENDINGS: [&str; 16] = [
+const SECRET_ENDINGS: [&str; 18] = [
     "authorization",
     "cookie",
     "apikey",
@@ -17,14 +17,16 @@ const SECRET_ENDINGS: [&str; 16] = [
     "secret",
     "secretkey",
     "accesskey",
+    "accountkey",
     "privatekey",
     "subscriptionkey",
     "credential",
     "credentials",
+    "clientassertion",
     "signature",
     "sessionid",
 ];
-const SECRET_NAMES: [&str; 5] = ["pwd", "sig", "jwt", "passwordconfirmation", "codeverifier"];
+const SECRET_NAMES: [&str; 6] = ["auth", "pwd", "sig", "jwt", "passwordconfirmation", "codeverifier"];
 
 /// JSON in a string in JSON is followed this deep, and masked whole below that.
 const DEEPEST: usize = 8;
@@ -58,7 +60,7 @@ impl Redaction {
     /// Adds a name. Case and punctuation are ignored.
     #[must_use]
     pub fn with(mut self, name: impl AsRef<str>) -> Self {
-        self.names.push(bare(name.as_ref()));
+        self.names.extend(Some(bare(name.as_ref())).filter(|name| !name.is_empty()));
         self
     }
 

@@ -74,6 +74,7 @@ fn what_only_resembles_a_secret_is_left() {
 fn names_can_be_added_with_or_without_the_usual_ones() {
     let uri = "/a?card-pin=1&token=2";
     assert_eq!(Redaction::none().text(uri), uri);
+    assert_eq!(Redaction::none().with("").text("a == b"), "a == b");
     assert_eq!(Redaction::none().with("CardPin").text(uri), "/a?card-pin=[REDACTED]&token=2");
     assert_eq!(Redaction::standard().with("card_pin").text(uri), "/a?card-pin=[REDACTED]&token=[REDACTED]");
 }

@@ -68,7 +68,7 @@ fn a_bad_line_is_skipped_and_reported_without_being_quoted() {
     assert_eq!(
         warnings(&joined),
         [
-            "traffic.ndjson:2: this line is skipped, because it is not a JSON object (and 1 more like it)",
+            "traffic.ndjson:2: this line is skipped, because it is not one whole JSON object (and 1 more like it)",
             "traffic.ndjson:3: this line is skipped, because it has no `uri`",
             "traffic.ndjson:4: this line is skipped, because `headers` has the wrong type",
             "traffic.ndjson:5: this line is skipped, because `timestamp` is not an ISO 8601 time",

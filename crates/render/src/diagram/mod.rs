@@ -22,7 +22,7 @@ pub(crate) fn traffic(sequence: &Sequence, id: &str) -> Markup {
     let layout = Layout::new(sequence, drawn);
     html! {
         div.traffic lang="en" {
-            div.scroll { (svg::draw(sequence, drawn, &layout, id)) }
+            div.scroll style={ "--width:" (layout.width) "px" } { (svg::draw(sequence, drawn, &layout, id)) }
             div.calls { (calls::list(sequence, drawn, id)) }
         }
         @if !left_out.is_empty() { p.soft { "The diagram leaves out its last " (count(left_out.len(), "row")) "." } }

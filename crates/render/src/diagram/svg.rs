@@ -31,8 +31,7 @@ pub(super) fn draw(sequence: &Sequence, events: &[Event], layout: &Layout<'_>, i
     let (width, height) = (layout.width, pen.y + 6);
     let label = format!("Sequence diagram of {}", count(sequence.calls.len(), "call"));
     html! {
-        svg.diagram viewBox={ "0 0 " (width) " " (height) } width=(width) style={ "min-width:" (width * 4 / 5) "px" }
-            role="group" aria-label=(label) {
+        svg.diagram viewBox={ "0 0 " (width) " " (height) } width=(width) role="group" aria-label=(label) {
             @for column in layout.columns.values() {
                 path.life d={ "M" (column.centre) " " (HEAD) "V" (height) } {}
                 (head(column))

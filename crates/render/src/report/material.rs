@@ -16,6 +16,7 @@ pub(super) struct Material<'a> {
     pub names: Names,
     /// Messages streams among the captures that are no part of the run.
     pub unread_streams: Vec<&'a Path>,
+    pub empty_captures: Vec<&'a Path>,
     pub title: Option<&'a str>,
     pub outside_title: &'a str,
     pub include_hooks: bool,
@@ -49,11 +50,13 @@ impl Material<'_> {
             let path = name(&path.to_string_lossy());
             format!("{path}: this is a Cucumber Messages stream, not traffic; give it as an input to include it")
         });
+        let empty =
+            self.empty_captures.iter().map(|path| format!("{}: the file is empty", name(&path.to_string_lossy())));
         let of_captures = self.joined.warnings().iter().cloned().map(|mut warning| {
             warning.path = warning.path.as_deref().map(&name);
             warning.to_string()
         });
-        of_streams.chain(unread).chain(of_captures).chain(self.store.warnings()).collect()
+        of_streams.chain(unread).chain(empty).chain(of_captures).chain(self.store.warnings()).collect()
     }
 }
 

@@ -164,6 +164,10 @@ impl Reporter {
             verifications: &verifications,
             names: Names::of(paths.chain(sources.messages.iter().map(|it| &**it))),
             unread_streams: unread(&sources.messages, inputs),
+            empty_captures: [&sources.traffic, &sources.tests]
+                .into_iter()
+                .filter_map(|it| first_if_all_empty(it))
+                .collect(),
             title: self.title.as_deref(),
             outside_title: self.fold_unknown.as_deref().unwrap_or_default(),
             include_hooks: self.include_hooks,
@@ -193,6 +197,12 @@ fn unread<'a>(streams: &'a [PathBuf], inputs: &[Input]) -> Vec<&'a Path> {
     streams.iter().map(|path| &**path).filter(|path| !path.canonicalize().is_ok_and(|it| read.contains(&it))).collect()
 }
 
+/// One worker may have had nothing to capture, but if none had, the capturing was probably broken.
+fn first_if_all_empty(files: &[PathBuf]) -> Option<&Path> {
+    let is_empty = |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
+    files.first().filter(|_| files.iter().all(is_empty)).map(|path| &**path)
+}
+
 /// Verifies one report of someone else's and writes its pages into `folder`, even if it has no run.
 ///
 /// `home` is the address and label of a link back to the page that lists it.
@@ -214,6 +224,7 @@ pub(crate) fn write_verified(
         verifications: std::slice::from_ref(&verification),
         names: Names::of([input.path()]),
         unread_streams: Vec::new(),
+        empty_captures: Vec::new(),
         title: None,
         outside_title: "",
         include_hooks: false,

@@ -117,6 +117,13 @@ fn unknown_traffic_is_an_incomplete_test_unless_it_is_folded() {
 }
 
 #[test]
+fn captures_that_are_all_empty_are_a_warning() {
+    let warnings = ingest(Reporter::new(), true, &[], &[]).results().texts("#warnings li");
+    assert_eq!(warnings.len(), 2);
+    assert!(warnings[0].ends_with("traffic.ndjson: the file is empty"), "{warnings:?}");
+}
+
+#[test]
 fn a_runners_timeout_fails_the_scenario_and_gives_its_cause() {
     let mut log = Stream::open(recorded("tests")).0;
     (log[2]["status"], log[2]["error"]) = ("timedOut".into(), "Test timeout of 30s exceeded".into());
