@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::ids::{Counter, Renames, Scope, ids_in};
 use super::survey::Segment;
-use crate::{Id, Message, Pickle, SourceReference};
+use crate::{Id, Message, Pickle, Source, SourceReference};
 
 #[derive(Default)]
 pub(super) struct Declarations {
@@ -23,6 +23,9 @@ impl Declarations {
         let mut twins = HashMap::new();
         for mut message in declared {
             match &mut message {
+                Message::Source(source) if source.media_type.is_empty() => {
+                    source.media_type = Source::GHERKIN.to_owned()
+                }
                 Message::Pickle(pickle) => rename_nodes(pickle, &mut segment.renames, counter),
                 Message::Hook(hook) => drop_stub_location(&mut hook.source_reference),
                 Message::StepDefinition(definition) => drop_stub_location(&mut definition.source_reference),
