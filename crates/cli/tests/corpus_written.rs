@@ -34,17 +34,20 @@ fn junit_has_the_cases_of_cucumbers_formatter() {
 #[test]
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn any_producers_stream_merges_into_a_valid_one_with_its_counts() {
+    let copy = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     let folders = ["upstream/cck", "upstream/streams", "reports"];
     for path in folders.into_iter().flat_map(|folder| files(corpus(folder), ".ndjson")) {
         println!("{}", name_of(&path));
-        let merged = run("merge", &[&path, &"runs/shard-2.ndjson"]).out;
+        // Every id of a stream collides with its copy's.
+        fs::write(&copy, fs::read(&path).unwrap()).unwrap();
+        let merged = run("merge", &[&path, &copy]).out;
         // A producer's line 0 is kept, and the merged stream then declares a protocol that allows it.
         assert!(!merged.contains("\"line\":0") || merged.contains("\"protocolVersion\":\"31."));
         // So is a source's media type, though no schema has AsciiDoc's.
         assert_valid_stream(&Stream::parse(
             merged.replace("\"line\":0", "\"line\":1").replace("+asciidoc", "+markdown"),
         ));
-        let apart = run("summary -f json", &[&path, &"runs/shard-2.ndjson"]).json();
+        let apart = run("summary -f json", &[&path, &copy]).json();
         let together = piped(&merged, "summary - -f json").json();
         for field in ["outcome", "scenarios", "steps"] {
             assert_eq!(together[field], apart[field], "{field}");
