@@ -152,6 +152,10 @@ impl Document {
         }
         let text = json::decode(bytes)?;
         let value = json::parse(&text)?;
+        if value.is_array() {
+            let message = "the document is a list, as Cucumber's `json` format is; use its `message` format";
+            return Err(invalid(String::new(), message.to_owned()));
+        }
         if !value.is_object() {
             return Err(invalid(String::new(), "the document is not a JSON object".to_owned()));
         }

@@ -68,3 +68,14 @@ fn a_pipe_can_be_merged() {
     let stream = piped(&Stream::fixture("runs/shard-1").text(), "merge - runs/shard-2.ndjson").out;
     assert_eq!(summary(&stream)["scenarios"]["total"], 7);
 }
+
+#[test]
+fn runs_with_no_start_or_finish_merge_soundly() {
+    let bare = runs("filtered", "shard-2").map(|mut stream| {
+        stream.0.retain(|message| message.get("testRunStarted").or(message.get("testRunFinished")).is_none());
+        stream.all_mut("testCase").for_each(|case| drop(case.as_object_mut().unwrap().remove("testRunStartedId")));
+        stream.0.retain(|message| !message.to_string().contains("testRunHook"));
+        stream
+    });
+    assert_eq!(piped(&merged("merge", bare), "verify -").code, 0);
+}

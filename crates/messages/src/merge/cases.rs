@@ -77,7 +77,8 @@ impl Cases {
 
     pub fn messages<'a>(&'a self, run: &'a Id) -> impl Iterator<Item = Message> + 'a {
         let cases = self.merged.iter().map(|merged| &merged.case).chain(&self.conflicting);
-        cases.map(|case| Message::TestCase(TestCase { test_run_started_id: Some(run.clone()), ..case.clone() }))
+        let run = Some(run).filter(|run| !run.is_empty());
+        cases.map(move |case| Message::TestCase(TestCase { test_run_started_id: run.cloned(), ..case.clone() }))
     }
 }
 

@@ -106,10 +106,10 @@ impl Merger {
             declarations.take_from(segment, &mut counter);
             cases.take_from(segment, &mut counter);
         }
-        let run = run::Run::of(segments.iter().flatten(), &cases, counter.next());
+        let run = run::Run::of(segments.iter().flatten(), &cases, counter.next(), !log.unfinished.is_empty());
 
         let head = [run.meta(declarations.has_location_zero)].into_iter().chain(declarations.messages);
-        for message in head.chain(run.started(!log.unfinished.is_empty())).chain(cases.messages(&run.id)) {
+        for message in head.chain(run.started()).chain(cases.messages(&run.id)) {
             message.write_line(&mut output)?;
         }
         for (input, (open, segments)) in inputs.iter().zip(&mut segments).enumerate() {

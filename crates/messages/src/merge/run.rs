@@ -8,6 +8,7 @@ use crate::*;
 const BEFORE_RANGES: &str = "31.0.0";
 
 pub(super) struct Run {
+    /// Empty if no input says when its run started, so that nothing refers to a start that is not written.
     pub id: Id,
     meta: Option<Box<Meta>>,
     started: Option<Timestamp>,
@@ -15,7 +16,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn of<'a>(segments: impl Iterator<Item = &'a Segment> + Clone, cases: &Cases, id: Id) -> Self {
+    pub fn of<'a>(
+        segments: impl Iterator<Item = &'a Segment> + Clone,
+        cases: &Cases,
+        id: Id,
+        is_cut_short: bool,
+    ) -> Self {
         let starts = segments.clone().flat_map(|segment| &segment.run_starts);
         let finishes = segments.clone().flat_map(|segment| &segment.run_finishes);
         let success = !cases.merged.iter().any(|case| case.failed) && !segments.clone().any(failed_by_itself);
@@ -27,7 +33,9 @@ impl Run {
             test_run_started_id: Some(id.clone()),
         });
         let times = starts.chain(finishes.map(|it| &it.timestamp)).map(|time| time.since_epoch());
-        let started = times.min().map(Timestamp::from_epoch);
+        // A start with no finish is the only way for a stream to say that it was cut short.
+        let started = times.min().map(Timestamp::from_epoch).or(is_cut_short.then(Timestamp::default));
+        let id = if started.is_some() { id } else { Id::default() };
         Run { id, meta: segments.clone().find_map(|segment| segment.meta.clone()), started, finished }
     }
 
@@ -37,10 +45,8 @@ impl Run {
         Message::Meta(meta)
     }
 
-    pub fn started(&self, is_cut_short: bool) -> Option<Message> {
-        // A start with no finish is the only way for a stream to say that it was cut short.
-        let timestamp = self.started.or(is_cut_short.then(Timestamp::default))?;
-        Some(Message::TestRunStarted(TestRunStarted { timestamp, id: Some(self.id.clone()) }))
+    pub fn started(&self) -> Option<Message> {
+        Some(Message::TestRunStarted(TestRunStarted { timestamp: self.started?, id: Some(self.id.clone()) }))
     }
 
     pub fn finished(&self) -> Option<Message> {

@@ -12,6 +12,8 @@ const LINES_PER_PROBLEM: usize = 5;
 /// Problems of one kind that are told apart. The input chooses the names in them, so there must be a limit.
 const PROBLEMS_PER_KIND: usize = 50;
 
+const OPENS_LIST: &str = "the line opens a JSON list, as Cucumber's `json` format does; use its `message` format";
+
 /// The sort of a [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -119,6 +121,7 @@ impl LogBuilder {
         let (kind, message) = match fault {
             LineFault::NotUtf8 => (NotUtf8, "the line is not UTF-8 text".to_owned()),
             LineFault::NotJson => (NotJson, "the line is not JSON".to_owned()),
+            LineFault::OpensList => (NotOneMessage, OPENS_LIST.to_owned()),
             LineFault::TooDeep => (NotJson, "the line nests deeper than the limit of 128 levels".to_owned()),
             LineFault::CutShort => (CutShort, "the stream ends in the middle of a line".to_owned()),
             LineFault::NoMessage => (NotOneMessage, "the line is JSON, but not a message".to_owned()),

@@ -15,6 +15,7 @@ use crate::Message;
 pub(crate) enum LineFault {
     NotUtf8,
     NotJson,
+    OpensList,
     TooDeep,
     /// The input ends inside a JSON value.
     CutShort,
@@ -78,6 +79,7 @@ impl Batch {
         }
         if let Err(error) = parsed {
             let fault = match error.classify() {
+                _ if text == "[" || text.starts_with("[{") => LineFault::OpensList,
                 serde_json::error::Category::Eof if unterminated => LineFault::CutShort,
                 _ if error.to_string().starts_with("recursion limit") => LineFault::TooDeep,
                 _ if serde_json::from_str::<IgnoredAny>(text).is_ok() => LineFault::NoMessage,
