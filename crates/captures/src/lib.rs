@@ -41,6 +41,7 @@ mod timing;
 
 pub use call::{Call, CallKind, Participant, Payload, Phase, Shape};
 pub use captures::Captures;
+pub use cukeproof_rollup as rollup;
 pub use error::{CaptureError, Warning};
 pub use evidence::{Assertion, Bypass, Evidence, LoggedFile};
 pub use join::JoinOptions;

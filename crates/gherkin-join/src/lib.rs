@@ -34,6 +34,7 @@ mod placeholders;
 #[cfg(feature = "parser")]
 mod tag_expression;
 
+pub use cukeproof_messages as messages;
 pub use documents::Documents;
 pub use error::{CompileError, CompileErrorKind};
 pub use expected::Expected;

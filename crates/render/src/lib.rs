@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use cukeproof_render::report::Reporter;
-//! use cukeproof_rollup::{Input, Outcome};
+//! use cukeproof_render::rollup::{Input, Outcome};
 //!
 //! # std::env::set_current_dir("../..")?;
 //! # let site = tempfile::tempdir()?;
@@ -25,4 +25,11 @@ pub mod junit;
 pub mod markdown;
 pub mod matrix;
 pub mod report;
+// Shared with the command line, and not part of the API.
+#[doc(hidden)]
 pub mod words;
+
+pub use cukeproof_captures as captures;
+pub use cukeproof_compare as compare;
+pub use cukeproof_rollup as rollup;
+pub use cukeproof_verify as verify;

@@ -42,7 +42,10 @@ impl Failure {
     pub(crate) fn new<'a>(scenario: Scenario<'a>, attempt: Attempt<'a>, claim: Option<&Claim<'a>>) -> Self {
         let step = attempt.deciding_step();
         let owned = |(column, value): (&str, &str)| (column.to_owned(), value.to_owned());
-        let deviations = claim.into_iter().flat_map(|claim| claim.deviations_covering(scenario));
+        let covering = claim.into_iter().flat_map(|claim| claim.deviations_covering(scenario));
+        let mut deviations: Vec<_> = covering.take(DEVIATIONS_LISTED).cloned().collect();
+        // One defect is stated once for each capability that it touches.
+        deviations.dedup_by(|a, b| a.summary.is_some() && (&a.summary, &a.issue) == (&b.summary, &b.issue));
         Failure {
             key: scenario.key().to_owned(),
             path: scenario.path().to_owned(),
@@ -54,7 +57,7 @@ impl Failure {
             flaky: scenario.is_flaky(),
             step: step.map(|step| step.label()),
             message: step.and_then(|step| step.message()).map(str::to_owned),
-            deviations: deviations.take(DEVIATIONS_LISTED).cloned().collect(),
+            deviations,
         }
     }
 }
