@@ -39,9 +39,9 @@ fn a_key_is_one_line() {
 #[test]
 fn uris_become_paths() {
     let paths = [
-        ("file:///work/a.feature", "/work/a.feature"),
-        ("file:///C:/work/a.feature", "C:/work/a.feature"),
-        (r"C:\work\a.feature", "C:/work/a.feature"),
+        ("file:///shop/a.feature", "/shop/a.feature"),
+        ("file:///C:/shop/a.feature", "C:/shop/a.feature"),
+        (r"C:\shop\a.feature", "C:/shop/a.feature"),
         ("classpath:/gherkin/a.feature", "gherkin/a.feature"),
         ("extensions/../gherkin/./a.feature", "gherkin/a.feature"),
     ];
@@ -52,6 +52,6 @@ fn uris_become_paths() {
 
 #[test]
 fn a_folder_above_the_suite_does_not_make_it_an_extension() {
-    assert!(is_extension("extensions/a.feature") && is_extension("/work/extensions/a.feature"));
-    assert!(!is_extension("/work/extensions/gherkin/a.feature") && !is_extension("extensions.feature"));
+    assert!(is_extension("extensions/a.feature") && is_extension("/shop/extensions/a.feature"));
+    assert!(!is_extension("/shop/extensions/gherkin/a.feature") && !is_extension("extensions.feature"));
 }
