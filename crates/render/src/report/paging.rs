@@ -8,7 +8,7 @@ use super::book::{Book, Node};
 use super::case::{Case, Subject};
 
 /// Weights are in steps, or what takes a browser as long to draw.
-const HEAVIEST_WHOLE: usize = 30_000;
+const HEAVIEST_WHOLE: usize = 12_000;
 const HEAVIEST_PART: usize = 8000;
 const CALL_WEIGHT: usize = 8;
 
