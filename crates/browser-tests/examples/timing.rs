@@ -1,4 +1,4 @@
-//! Times a report in Chromium: `timing PAGE [QUERY]`.
+//! Times a run report or a matrix in Chromium: `timing PAGE [QUERY]`.
 //!
 //! Prints the seconds from navigation to the first frame after loading, the seconds from entering a search to the
 //! frame that shows its result, and what the page says that it found. The default search reads every scenario's text.
@@ -18,12 +18,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     browser.open(page);
     let open = seconds(format!("return {DRAWN}"));
     let filter = seconds(format!(
-        "const [search, started] = [document.getElementById('search'), performance.now()];
+        "const [search, started] = [document.querySelector('input[type=search]'), performance.now()];
          search.value = {query};
          search.dispatchEvent(new Event('input', {{bubbles: true}}));
          return {DRAWN}.then(now => now - started)"
     ));
-    let found = browser.visible("#found [role=status]").pop().ok_or("the search did not run")?;
+    let found = browser.visible("#found [role=status], #shown").pop().ok_or("the search did not run")?;
     println!("{}", json!({"openSeconds": open, "filterSeconds": filter, "found": found}));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Where results go, and in which format.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::anyhow;
@@ -30,6 +30,7 @@ impl Output {
     /// Writes bytes as they are.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         if let Some(path) = self.file() {
+            create_folder_of(path)?;
             return Ok(cukeproof_envelope::write_atomically(path, fill)?);
         }
         let mut stdout = BufWriter::with_capacity(64 << 10, UntilClosed(io::stdout().lock()));
@@ -65,6 +66,11 @@ impl Output {
     fn file(&self) -> Option<&PathBuf> {
         self.output.as_ref().filter(|path| path.as_os_str() != "-")
     }
+}
+
+pub fn create_folder_of(file: &Path) -> anyhow::Result<()> {
+    let created = file.parent().map_or(Ok(()), std::fs::create_dir_all);
+    created.map_err(|error| anyhow!("cannot create the folder of {}: {error}", file.display()))
 }
 
 /// A reader that has seen enough, such as `head`, is no error and must not change the exit status.

@@ -8,7 +8,7 @@ use cukeproof_rollup::{Input, OpenError};
 
 use crate::exit::Exit;
 use crate::inputs::Rereadable;
-use crate::output::Output;
+use crate::output::{Output, create_folder_of};
 
 /// What the upstream emitters write for a version that they cannot find.
 const UNKNOWN: &str = "unknown";
@@ -90,7 +90,7 @@ pub struct Args {
     #[arg(long, value_name = "TAG=REASON", value_parser = parse_not_applicable)]
     not_applicable: Vec<(String, String)>,
 
-    /// A known defect, as '[@TAG:] SUMMARY [URL]'. With no tag it covers the untagged scenarios
+    /// A known defect, as `[@TAG:] SUMMARY [URL]`. With no tag it covers the untagged scenarios
     #[arg(long, value_name = "TEXT", value_parser = parse_deviation)]
     deviation: Vec<KnownDeviation>,
 }
@@ -128,10 +128,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let beside = matches!(stream, Rereadable::File(_)).then(|| stream.path().with_extension("json"));
     let path = args.output.clone().or(beside).context("a stream from a pipe needs --output")?;
     let meta = first_meta(&stream).map_err(|error| anyhow!("cannot seal {input}: {error}"))?;
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder).map_err(|error| anyhow!("cannot create {}: {error}", folder.display()))?;
-    }
     let envelope = args.envelope(meta.as_deref())?;
+    create_folder_of(&path)?;
     match &stream {
         Rereadable::File(stream) => envelope.seal(&path, stream)?,
         Rereadable::Copy(stream) => envelope.write_report(&path, File::open(stream)?)?,

@@ -50,6 +50,14 @@ fn a_job_that_cannot_be_done_exits_2_and_says_why() {
 }
 
 #[test]
+fn an_output_file_gets_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("build/results/junit.xml");
+    assert_eq!(run("junit runs/mixed.ndjson -o", &[&output]).code, 0);
+    assert_eq!(fs::read_to_string(output).unwrap(), run("junit runs/mixed.ndjson", &[]).out);
+}
+
+#[test]
 fn a_closed_pipe_changes_no_status() {
     for (words, status) in [("scenarios runs/mixed.ndjson", 0), ("verify reports/failing.json", 1)] {
         let (reader, writer) = std::io::pipe().unwrap();
