@@ -6,6 +6,7 @@ import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import readline from 'node:readline'
+import { Query } from '@cucumber/query'
 
 /** @typedef {import('@cucumber/messages').Envelope} Message */
 
@@ -32,7 +33,7 @@ function feed(bytes, accept) {
  * @param {(message: Message) => void} [inspect]
  */
 async function printCounts(bytes, inspect) {
-  const query = new (await import('@cucumber/query')).Query()
+  const query = new Query()
   await feed(bytes, (message) => {
     inspect?.(message)
     query.update(message)
