@@ -8,8 +8,9 @@ use cukeproof_rollup::{AttachmentSink, CapabilityState, Input, OpenError, Outcom
 
 use crate::finding::Findings;
 use crate::rules::{self, Subject};
+use crate::threads::Threads;
 use crate::verification::{Results, claim};
-use crate::{Code, Completeness, Effect, Severity, Suite, Verdict, Verification, threads};
+use crate::{Code, Completeness, Effect, Severity, Suite, Verdict, Verification};
 
 /// Applies every rule to reports and bare streams. By default it stays on the calling thread.
 #[derive(Clone)]
@@ -125,7 +126,7 @@ impl Verifier {
     pub fn map<I: Sync, T: Send>(&self, inputs: &[I], job: impl Fn(&Verifier, &I) -> T + Send + Sync) -> Vec<T> {
         let each = NonZeroUsize::new(self.threads.get() / inputs.len().max(1)).unwrap_or(NonZeroUsize::MIN);
         let verifier = self.clone().threads(each);
-        threads::map(self.threads, inputs, |input| job(&verifier, input))
+        Threads::new(self.threads, inputs.len()).map(inputs, |input| job(&verifier, input))
     }
 
     /// Verifies a report that is held in memory, and calls it `name`.
@@ -187,7 +188,7 @@ impl Verifier {
                 run,
                 suite: self.suite.as_deref(),
                 expected_failures,
-                threads: self.threads,
+                threads: Threads::new(self.threads, run.all_scenarios().count()),
             };
             rules::apply(&subject, &mut findings)
         });

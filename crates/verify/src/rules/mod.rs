@@ -12,12 +12,11 @@ mod suite;
 mod text;
 mod translation;
 
-use std::num::NonZeroUsize;
-
 use cukeproof_envelope::Envelope;
 use cukeproof_rollup::{Claim, Run, Scenario, feature_path, is_extension};
 
 use crate::finding::Findings;
+use crate::threads::Threads;
 use crate::verification::Results;
 use crate::{Completeness, Failure, Suite, SuiteCheck};
 
@@ -29,7 +28,7 @@ pub(crate) struct Subject<'a> {
     pub run: &'a Run,
     pub suite: Option<&'a Suite>,
     pub expected_failures: Option<&'a [String]>,
-    pub threads: NonZeroUsize,
+    pub threads: Threads,
 }
 
 impl<'a> Subject<'a> {
@@ -53,17 +52,11 @@ impl<'a> Subject<'a> {
 }
 
 pub(crate) fn apply(subject: &Subject<'_>, findings: &mut Findings) -> Results {
-    let mut results = Results {
-        outcome: Some(subject.run.outcome()),
-        counts: subject.judged().collect(),
-        extension_counts: subject.run.all_scenarios().filter(|scenario| subject.sets_apart(*scenario)).collect(),
-        ..Results::default()
-    };
-
-    stream::check(subject, findings);
-    run::check(subject, findings);
-    coverage::check(subject, findings);
-    let sources_checked = source::check(subject, findings);
+    // The audit of the sources takes as long as all the rest.
+    let mut audit = Findings::default();
+    let (sources_checked, mut results) =
+        subject.threads.join(|| source::check(subject, &mut audit), || check_results(subject, findings));
+    findings.extend(audit.into_sorted());
     let comparison = suite::check(subject, findings);
 
     let counts = results.counts;
@@ -72,6 +65,19 @@ pub(crate) fn apply(subject: &Subject<'_>, findings: &mut Findings) -> Results {
         release: comparison.release.map(|release| release.name()),
         completeness: if proven { Completeness::Proven } else { Completeness::Unproven },
     };
+    results
+}
+
+fn check_results(subject: &Subject<'_>, findings: &mut Findings) -> Results {
+    let mut results = Results {
+        outcome: Some(subject.run.outcome()),
+        counts: subject.judged().collect(),
+        extension_counts: subject.run.all_scenarios().filter(|scenario| subject.sets_apart(*scenario)).collect(),
+        ..Results::default()
+    };
+    stream::check(subject, findings);
+    run::check(subject, findings);
+    coverage::check(subject, findings);
 
     let claim = subject.report.map(|(_, claim)| claim);
     let counts_as_failed = |scenario: Scenario<'_>| claim.is_some() || scenario.status().is_failure();

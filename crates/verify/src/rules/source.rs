@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::document::{self, Agreement};
 use super::{Subject, pickle};
 use crate::finding::{Findings, quoted};
-use crate::{Code, Finding, threads};
+use crate::{Code, Finding};
 
 /// One document with what it came from and what came from it.
 struct Chain<'a> {
@@ -30,7 +30,7 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) -> bool {
         chains.extend(link_sources(subject, shard, findings));
         checked &= link_pickles(subject, shard, &mut chains[start..], findings);
     }
-    let audits = threads::map(subject.threads, &chains, |chain| {
+    let audits = subject.threads.map(&chains, |chain| {
         let mut findings = Findings::default();
         chain.check_source(subject, &mut findings);
         chain.check_pickles(subject, &mut findings);
