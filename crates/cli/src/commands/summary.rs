@@ -30,6 +30,10 @@ pub struct Args {
     #[arg(long)]
     check: bool,
 
+    /// With --check, also exit 1 if a scenario never started, as when a shard's file is lost
+    #[arg(long, requires = "check")]
+    all_ran: bool,
+
     /// How to write the result
     #[arg(long, short, value_enum, default_value_t)]
     format: Format,
@@ -65,5 +69,9 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
         Format::Json => args.output.write_json(Json { summary, groups })?,
         Format::Markdown => args.output.write(|out| markdown::write_summary(summary, groups, out))?,
     }
-    Ok(Exit::failed_if(args.check && summary.outcome != Outcome::Passed))
+    let some_are_lost = args.all_ran && summary.scenarios.not_run > 0;
+    if some_are_lost {
+        text::error("--all-ran: some scenarios never started; `cukeproof scenarios --status notRun` lists them");
+    }
+    Ok(Exit::failed_if(some_are_lost || (args.check && summary.outcome != Outcome::Passed)))
 }

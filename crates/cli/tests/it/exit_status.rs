@@ -18,6 +18,8 @@ fn each_command_exits_as_documented() {
         ("summary runs/mixed.ndjson --check", 1),
         ("summary runs/filtered.ndjson --check", 0),
         ("summary runs/filtered.ndjson --check --tags @nothing", 1),
+        ("summary runs/filtered.ndjson --check --all-ran", 1),
+        ("summary reports/sound.json --check --all-ran", 0),
         ("summary runs/shard-2.ndjson runs/shard-1.ndjson --check", 1),
         ("scenarios runs/mixed.ndjson", 0),
         ("junit runs/mixed.ndjson", 0),
