@@ -14,6 +14,8 @@ pub enum FlawKind {
     RepeatedResult,
     /// The run or a run hook started and has no result.
     Unfinished,
+    /// A skipped scenario has a step with an unknown result, which may be the failure that caused the skip.
+    UnknownResult,
 }
 
 /// A way in which a stream's messages do not fit together.

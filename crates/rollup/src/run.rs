@@ -76,7 +76,7 @@ impl Run {
         }
     }
 
-    /// Whether results may be missing as a whole: a shard never finished, or its ids do not fit together.
+    /// Whether results may be missing as a whole: a shard never finished, or its messages do not fit together.
     pub fn is_cut_short(&self) -> bool {
         self.shards.iter().flat_map(Shard::flaws).any(|flaw| flaw.hides_results)
     }

@@ -1,6 +1,6 @@
 //! The end of a shard: resolves what waited, and gives each attempt its status.
 
-use cukeproof_messages::Message;
+use cukeproof_messages::{Message, StepStatus};
 use foldhash::{HashMap, HashSet};
 
 use super::Assembler;
@@ -46,6 +46,9 @@ impl Assembler {
         for attempt in &mut shard.attempts {
             settle_attempt(attempt, &shard.cases[attempt.case], &mut flaws);
         }
+        for last in shard.cases.iter().filter_map(|case| case.attempts.last()) {
+            check_skip(&shard.attempts[*last], &mut flaws);
+        }
         shard.flaws = flaws.0;
         shard
     }
@@ -79,6 +82,16 @@ fn settle_attempt(attempt: &mut AttemptRecord, case: &Case, flaws: &mut Flaws) {
     let whole = attempt.finished.is_some() && attempt.missing_results == 0 && case.declared && !unplanned;
     let results = attempt.steps.iter().filter_map(|step| Some(step.finish.as_ref()?.result.status));
     attempt.status = Status::of_attempt(results, whole);
+}
+
+fn check_skip(attempt: &AttemptRecord, flaws: &mut Flaws) {
+    let mut finishes = attempt.steps.iter().filter_map(|step| step.finish.as_ref());
+    if attempt.status == Status::Skipped
+        && let Some(finish) = finishes.find(|finish| finish.result.status == StepStatus::Unknown)
+    {
+        let message = || "a step of a skipped scenario has an unknown result".to_owned();
+        flaws.note(FlawKind::UnknownResult, "step", finish.line, message).hides_results = true;
+    }
 }
 
 fn merge(earlier: &mut StepRecord, later: &mut StepRecord, flaws: &mut Flaws) {

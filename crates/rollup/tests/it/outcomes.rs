@@ -98,6 +98,20 @@ fn an_attempt_that_lacks_anything_is_not_passed() {
 }
 
 #[test]
+fn a_result_that_cannot_be_read_does_not_hide_behind_the_skips_after_it() {
+    for result in [json!({"status": "TIMEOUT"}), json!({"status": "UNKNOWN"}), json!({}), json!(null)] {
+        let mut stream = green();
+        let attempt = stream.attempt_of("Adding many");
+        stream.set_results(&attempt, "SKIPPED");
+        assert_eq!(run_of(&stream).outcome(), Outcome::Passed);
+        stream.find("testStepFinished", &attempt)["testStepResult"] = result;
+        let run = run_of(&stream);
+        assert_eq!((named(&run, "Adding many").status(), run.outcome()), (Status::Skipped, Outcome::Incomplete));
+        assert!(run.warnings().iter().any(|warning| warning.message.contains("unknown result")));
+    }
+}
+
+#[test]
 fn shards_with_colliding_ids_stay_apart() {
     let [first, second] = ["runs/shard-1", "runs/shard-2"].map(|name| Stream::fixture(name).with_counted_ids().text());
     let mut apart = RunBuilder::new();

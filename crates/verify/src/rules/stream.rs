@@ -24,7 +24,12 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
 
     for shard in subject.run.shards() {
         for flaw in shard.flaws() {
-            let code = if flaw.kind == FlawKind::Unfinished { Code::IncompleteRun } else { Code::BrokenReference };
+            let code = match flaw.kind {
+                FlawKind::Unfinished => Code::IncompleteRun,
+                // The rules on attempts report it, with its scenario.
+                FlawKind::UnknownResult => continue,
+                _ => Code::BrokenReference,
+            };
             findings.push(Finding::new(code, shard.name(), flaw.line, &flaw.message).times(flaw.count));
         }
     }
