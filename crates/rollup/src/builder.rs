@@ -114,7 +114,8 @@ impl<'s> RunBuilder<'s> {
     ///
     /// # Errors
     /// When it cannot be opened or read.
-    pub fn add_hashed(&mut self, path: &Path) -> Result<Digest, OpenError> {
+    pub fn add_hashed(&mut self, path: impl AsRef<Path>) -> Result<Digest, OpenError> {
+        let path = path.as_ref();
         let mut input = DigestReader::new(open(path)?);
         self.add_reader(&path.display().to_string(), &mut input)?;
         Ok(input.finish())

@@ -50,7 +50,7 @@ impl<'a> Claim<'a> {
 
     /// Narrows the deviations, so that they cover only the scenarios with these [keys](Scenario::key).
     #[must_use]
-    pub fn expecting_failures(self, keys: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn expect_failures(self, keys: impl IntoIterator<Item = &'a str>) -> Self {
         Claim { expected_failures: Some(keys.into_iter().collect()), ..self }
     }
 

@@ -114,7 +114,7 @@ impl Verification {
 
 pub(crate) fn claim<'a>(envelope: &'a Envelope, expected_failures: Option<&'a [String]>) -> Claim<'a> {
     match expected_failures {
-        Some(keys) => Claim::new(envelope).expecting_failures(keys.iter().map(String::as_str)),
+        Some(keys) => Claim::new(envelope).expect_failures(keys.iter().map(String::as_str)),
         None => Claim::new(envelope),
     }
 }

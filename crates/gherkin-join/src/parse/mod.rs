@@ -83,7 +83,7 @@ pub fn parse_feature(uri: &str, text: &str, ids: &mut IdGenerator) -> Result<Ghe
 ///
 /// # Errors
 /// When the file cannot be read, is in another encoding, or is longer than 8 MiB.
-pub fn read_feature(path: &Path) -> io::Result<String> {
+pub fn read_feature(path: impl AsRef<Path>) -> io::Result<String> {
     let decoder =
         encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
     let mut bytes = Vec::new();

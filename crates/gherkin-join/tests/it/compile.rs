@@ -72,7 +72,7 @@ fn other_languages_are_read() {
 
 #[test]
 fn a_feature_compiles_the_same_however_it_was_saved() {
-    let text = read_feature(&fixture("suite/gherkin/flags.feature")).unwrap();
+    let text = read_feature(fixture("suite/gherkin/flags.feature")).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
     for saved in Saved::ALL {
         std::fs::write(&file, saved.bytes(&text)).unwrap();
