@@ -1,7 +1,6 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod adoptions;
-mod api;
 mod bench;
 mod dist;
 mod lint_scripts;
@@ -39,8 +38,6 @@ enum Task {
     Cosign,
     /// Run real Gherkin runners on our features, and give our outputs to real consumers
     Runners(runners::Args),
-    /// Fail if a public item of the last release is gone or changed
-    Api(api::Args),
     /// Build an archive, npm packages and a wheel for this machine. Needs npm, tar and Python
     Dist(dist::Args),
     /// Install the packages in DIR outside the checkout, with no Rust on PATH, and try each
@@ -75,7 +72,6 @@ fn main() -> Result<ExitCode> {
         Task::Adoptions(args) => adoptions::run(&shell, args)?,
         Task::Cosign => suites::cosign(&shell)?,
         Task::Runners(args) => runners::run(&shell, args)?,
-        Task::Api(args) => api::run(&shell, args)?,
         Task::Dist(args) => dist::run(&shell, args)?,
         Task::CheckPackages { dir } => dist::check_packages::run(&dir)?,
         Task::CheckCargoInstall => dist::check_cargo_install::run(&shell)?,

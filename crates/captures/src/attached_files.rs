@@ -37,7 +37,7 @@ impl AttachedFiles {
     /// Each input's own folder.
     pub fn beside(inputs: &[Input]) -> Self {
         let mut files = Self::new();
-        inputs.iter().flat_map(|input| input.found().files()).for_each(|file| files.allow_beside(&file));
+        inputs.iter().flat_map(|input| input.files()).for_each(|file| files.allow_beside(&file));
         files
     }
 

@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use cukeproof_redact::Redaction;
 use cukeproof_rollup::inputs::Contents;
 use indexmap::IndexMap;
 
@@ -9,12 +10,12 @@ use crate::error::{CaptureError, Warning};
 use crate::lines::{self, Fault, Fields};
 use crate::log::LogLine;
 use crate::record::Record;
-use crate::redact::Redaction;
 
 /// The traffic and test logs that have been read so far. A bad line is skipped with a warning.
 #[derive(Debug, Default)]
 pub struct Captures {
-    redaction: Redaction,
+    pub(crate) redaction: Redaction,
+    pub(crate) is_redacted: bool,
     pub(crate) records: Vec<Record>,
     pub(crate) lines: Vec<LogLine>,
     /// Whether a line of a log was skipped, which may have been a failure.
@@ -28,7 +29,7 @@ pub struct Captures {
 }
 
 impl Captures {
-    /// Nothing yet. Secrets are redacted as traffic is read, so that nothing later can show them.
+    /// Nothing yet. Its secrets are hidden before it is [joined](Self::join), so that nothing later can show them.
     pub fn new(redaction: Redaction) -> Self {
         Captures { redaction, ..Captures::default() }
     }
@@ -54,7 +55,7 @@ impl Captures {
     /// # Errors
     /// When `input` fails.
     pub fn read_traffic(&mut self, name: impl AsRef<Path>, input: impl Read) -> Result<(), CaptureError> {
-        let records = read(name.as_ref(), input, &mut self.warnings, |fields| Record::parse(fields, &self.redaction))?;
+        let records = read(name.as_ref(), input, &mut self.warnings, Record::parse)?;
         match records {
             Some(records) => {
                 self.records.extend(records);

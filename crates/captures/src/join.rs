@@ -21,7 +21,8 @@ type Unclaimed = IndexMap<String, Option<(Vec<LogLine>, Vec<Record>)>>;
 
 impl Captures {
     /// Joins what was read to a run's attempts, by the `ids` that were collected as the run was read.
-    pub fn join(self, run: &Run, ids: &TestIds, options: &JoinOptions) -> Joined {
+    pub fn join(mut self, run: &Run, ids: &TestIds, options: &JoinOptions) -> Joined {
+        self.redact_by_itself();
         let run_status = self.log_has_gaps.then_some(Status::Incomplete);
         let mut joined = Joined { run_status, warnings: self.warnings, ..Joined::default() };
         // One worker may have had nothing to capture, but if none had, the capturing was probably broken.

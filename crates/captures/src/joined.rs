@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use cukeproof_rollup::{Attempt, Counts, Outcome, Run, Scenario, Status};
+use cukeproof_rollup::{Attempt, Counts, Reason, ReasonKind, Run, Scenario, Status};
 
 use crate::error::Warning;
 use crate::evidence::Evidence;
@@ -60,9 +60,22 @@ impl Joined {
         self.all(run).collect()
     }
 
-    /// How the run went, with the other tests and the log's own verdict.
-    pub fn outcome(&self, run: &Run) -> Outcome {
-        run.outcome_of(self.all(run).map(|tested| tested.status).chain(self.run_status))
+    /// Makes the run's outcome take in the other tests, and the log's own verdict.
+    pub fn add_to_outcome(&self, run: &mut Run) {
+        let counts = self.counts(run);
+        if counts != run.all_scenarios().collect() {
+            run.count_as(counts);
+        }
+        match self.run_status {
+            Some(Status::Failed) => {
+                run.add_reason(Reason::new(ReasonKind::RunFailed, "the test log says that the run failed"))
+            }
+            Some(_) => {
+                let message = "the test log's run never ended, or a log is empty or has lines that cannot be read";
+                run.add_reason(Reason::new(ReasonKind::CutShort, message));
+            }
+            None => {}
+        }
     }
 
     /// What could not be read or joined.

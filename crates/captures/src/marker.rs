@@ -8,7 +8,6 @@ use regex::Regex;
 use crate::call::Phase;
 use crate::event::{Assertion, Bar, Event};
 use crate::lines::{Fault, Fields, Time};
-use crate::redact::Redaction;
 
 /// A PlantUML note, with its text after the colon or on the lines before `end note`.
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
@@ -42,13 +41,13 @@ impl MarkerKind {
     }
 
     /// None for the line that closes a pair, and for a note with nothing in it.
-    pub fn event(self, fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Option<Event>, Fault> {
+    pub fn event(self, fields: &Fields, at: Option<Time>) -> Result<Option<Event>, Fault> {
         if fields.get("markerEnd")? == Some(true) {
             return Ok(None);
         }
         let (own_text, drawn) = (fields.text("text")?, fields.text("plantUml")?.map(|it| note_text(&it)));
         let is_only_drawn = own_text.is_none() && drawn.is_some();
-        let text = own_text.or(drawn).map(|text| redaction.text(&text));
+        let text = own_text.or(drawn);
         Ok(match self {
             MarkerKind::Step => {
                 let keyword = fields.text("keyword")?.map(|keyword| format!("{} ", keyword.trim()));
@@ -59,7 +58,7 @@ impl MarkerKind {
                 let text = text.unwrap_or_else(|| "(assertion)".to_owned());
                 let (sign, rest) = without_sign(&text);
                 let (check, detail) = rest.split_once('\n').filter(|_| is_only_drawn).unzip();
-                let message = fields.text("message")?.map(|it| redaction.text(&it)).or(detail.map(str::to_owned));
+                let message = fields.text("message")?.or(detail.map(str::to_owned));
                 // A drawing that says neither is no evidence of a pass.
                 Some(match sign.into_iter().chain(fields.get("passed")?).min().or((!is_only_drawn).then_some(true)) {
                     Some(passed) => Event::Assertion(Assertion {

@@ -4,7 +4,6 @@ use crate::call::{Call, CallKind, Participant, Payload};
 use crate::event::Event;
 use crate::lines::{Fault, Fields, Time};
 use crate::marker::MarkerKind;
-use crate::redact::Redaction;
 
 const TRACE_FIELDS: [&str; 4] = ["traceId", "activityTraceId", "activitySpanId", "capturedBy"];
 
@@ -26,20 +25,20 @@ pub(crate) enum Content {
 
 impl Record {
     /// None for a line that is sound and is not to be drawn.
-    pub fn parse(fields: &Fields, redaction: &Redaction) -> Result<Option<Record>, Fault> {
+    pub fn parse(fields: &Fields) -> Result<Option<Record>, Fault> {
         let test_id = fields.required("testId")?;
         let at = fields.timestamp()?;
         let content = match MarkerKind::of(fields)? {
             _ if fields.get("trackingIgnore")? == Some(true) => None,
-            Some(kind) => kind.event(fields, at, redaction)?.map(Content::Marker),
-            None => Some(Content::Half(fields.text("requestResponseId")?, Box::new(call(fields, at, redaction)?))),
+            Some(kind) => kind.event(fields, at)?.map(Content::Marker),
+            None => Some(Content::Half(fields.text("requestResponseId")?, Box::new(call(fields, at)?))),
         };
         let (test_name, attempt) = (fields.text("testName")?, fields.index("attempt").unwrap_or_default());
         Ok(content.map(|content| Record { test_id, test_name, at, attempt, content }))
     }
 }
 
-fn call(fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Call, Fault> {
+fn call(fields: &Fields, at: Option<Time>) -> Result<Call, Fault> {
     let is_response = fields.required("type")?.trim().eq_ignore_ascii_case("response");
     let kind = match (fields.word("kind")?.as_str(), fields.word("metaType")?.as_str()) {
         ("ui", _) => CallKind::Action,
@@ -47,20 +46,20 @@ fn call(fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Call
         _ => CallKind::Exchange,
     };
     let user = (kind == CallKind::Action).then(|| "User".to_owned());
-    let payload = payload(fields, redaction)?;
+    let payload = payload(fields)?;
     let (request, response) = if is_response { (None, Some(payload)) } else { (Some(payload), None) };
     Ok(Call {
         kind,
-        uri: redaction.text(&fields.required("uri")?),
+        uri: fields.required("uri")?,
         caller: Participant {
             name: fields.required("callerName")?,
             category: fields.text("callerDependencyCategory")?.or(user),
         },
         service: Participant { name: fields.required("serviceName")?, category: fields.text("dependencyCategory")? },
-        method: redaction.text(fields.text("method")?.as_deref().unwrap_or("CALL")),
+        method: fields.text("method")?.unwrap_or_else(|| "CALL".to_owned()),
         request,
         response,
-        status: fields.literal("statusCode").filter(|_| is_response).map(|status| redaction.text(&status)),
+        status: fields.literal("statusCode").filter(|_| is_response),
         started: at,
         duration: fields.duration()?,
         phase: fields.phase()?,
@@ -69,14 +68,14 @@ fn call(fields: &Fields, at: Option<Time>, redaction: &Redaction) -> Result<Call
     })
 }
 
-fn payload(fields: &Fields, redaction: &Redaction) -> Result<Payload, Fault> {
+fn payload(fields: &Fields) -> Result<Payload, Fault> {
     let header = |header: Fields| {
         let name = header.literal("key").unwrap_or_default();
-        let value = redaction.value(&name, &header.literal("value").unwrap_or_default());
+        let value = header.literal("value").unwrap_or_default();
         (name, value)
     };
     Ok(Payload {
         headers: fields.get::<Vec<Fields>>("headers")?.into_iter().flatten().map(header).collect(),
-        body: fields.literal("content").filter(|body| !body.is_empty()).map(|body| redaction.text(&body)),
+        body: fields.literal("content").filter(|body| !body.is_empty()),
     })
 }

@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use cukeproof_rollup::inputs::{Finder, Format, Found, FoundKind, InputFile, files_in};
+use cukeproof_rollup::inputs::{Finder, Format, Input, InputFile, files_in};
 
+use crate::Captures;
 use crate::error::CaptureError;
 
 /// The files found among captures, sorted by what they hold.
@@ -13,10 +14,8 @@ pub struct Sources {
     pub traffic: Vec<PathBuf>,
     /// Test logs.
     pub tests: Vec<PathBuf>,
-    /// Cucumber Messages streams, which are not traffic.
-    pub messages: Vec<PathBuf>,
-    /// All that may hold results: those streams, reports, and files that cannot be read.
-    pub results: Vec<Found>,
+    /// All that may hold results: streams, reports, and files that cannot be read.
+    pub results: Vec<Input>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,19 +26,12 @@ enum Role {
 }
 
 impl Sources {
-    /// Finds each file once. A capture is a file, a glob, or a folder searched for `*.ndjson` and `*.jsonl`.
+    /// Finds each file once, without what `finder` excludes. A capture is a file, a glob, or a folder searched for
+    /// `*.ndjson` and `*.jsonl`.
     ///
     /// # Errors
     /// When a path cannot be read, or leads to no file.
-    pub fn find(captures: &[PathBuf], tests: &[PathBuf]) -> Result<Sources, CaptureError> {
-        Sources::find_with(&Finder::new(), captures, tests)
-    }
-
-    /// The same, without what `finder` excludes.
-    ///
-    /// # Errors
-    /// When a path cannot be read, or leads to no file.
-    pub fn find_with(finder: &Finder, captures: &[PathBuf], tests: &[PathBuf]) -> Result<Sources, CaptureError> {
+    pub fn find(finder: &Finder, captures: &[PathBuf], tests: &[PathBuf]) -> Result<Sources, CaptureError> {
         let mut seen = HashSet::new();
         let mut is_wanted = |path: &PathBuf| !finder.excludes(path) && seen.insert(InputFile::on_disk(path).identity());
         let mut sources =
@@ -65,10 +57,28 @@ impl Sources {
             }
             others.extend(rest);
         }
-        sources.results = finder.find_among(others.into_iter().map(InputFile::on_disk));
-        let streams = sources.results.iter().filter(|found| matches!(found.kind(), FoundKind::Stream(_)));
-        sources.messages = streams.map(|found| found.file().name().to_owned()).collect();
+        let results = finder.find_among(others.into_iter().map(InputFile::on_disk));
+        sources.results = results.map_err(|error| CaptureError::io("the captures")(std::io::Error::other(error)))?;
         Ok(sources)
+    }
+
+    /// Whether a path, as [`find`](Self::find) takes it, leads to a file that may be a capture.
+    pub fn any_at(path: &Path) -> bool {
+        expand(path).is_ok_and(|files| files.iter().any(|file| !path.is_dir() || is_named_like_lines(file)))
+    }
+
+    /// The files of traffic and the test logs.
+    pub fn files(&self) -> impl Iterator<Item = InputFile> {
+        self.traffic.iter().chain(&self.tests).map(InputFile::on_disk)
+    }
+
+    /// Reads them all.
+    ///
+    /// # Errors
+    /// When one cannot be read.
+    pub fn read_into(&self, captures: &mut Captures) -> Result<(), CaptureError> {
+        self.traffic.iter().try_for_each(|path| captures.open_traffic(path))?;
+        self.tests.iter().try_for_each(|path| captures.open_tests(path))
     }
 }
 
@@ -106,7 +116,7 @@ fn role(at: usize, paths: &[PathBuf], formats: &[Format], is_named: bool) -> Rol
     let by_format = |format: &Format| match format {
         Format::Traffic => Some(Role::Traffic),
         Format::TestLog => Some(Role::TestLog),
-        Format::Empty | Format::Text | Format::OtherJson => None,
+        Format::Empty | Format::Text | Format::OtherJson | Format::EnvelopeRemnant => None,
         _ => Some(Role::Other),
     };
     let series = |path: &Path| name_of(path).replace(|it: char| it.is_ascii_digit(), "");

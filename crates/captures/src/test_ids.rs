@@ -1,16 +1,8 @@
-use std::borrow::Cow;
 use std::collections::HashMap;
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use cukeproof_rollup::messages::{self, ContentEncoding};
+use cukeproof_redact::decode_body;
+use cukeproof_rollup::messages;
 use cukeproof_rollup::{AttachmentId, AttachmentSink, Attempt};
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
 
 /// The ids that attempts attach so that their traffic can be found. Give it to a run's builder as its sink.
 #[derive(Clone, Debug, Default)]
@@ -48,14 +40,4 @@ impl AttachmentSink for TestIds {
             self.0.insert(id, text.to_owned());
         }
     }
-}
-
-/// An attachment's content. None if it claims to be Base64 and is not; line breaks and padding do not matter.
-pub fn decode_body(attachment: &messages::Attachment) -> Option<Cow<'_, [u8]>> {
-    let body = &attachment.body;
-    if attachment.content_encoding != ContentEncoding::Base64 {
-        return Some(body.as_bytes().into());
-    }
-    let unwrapped = |_| BASE64.decode(body.split_ascii_whitespace().collect::<String>());
-    BASE64.decode(body).or_else(unwrapped).ok().map(Cow::Owned)
 }

@@ -1,21 +1,18 @@
 //! The `cukeproof` command: arguments, terminal output and exit codes.
 
+mod args;
 mod commands;
-mod exit;
-mod features;
-mod inputs;
-mod log_commands;
 mod output;
-mod text;
-mod trust;
+mod progress;
+mod settings;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cukeproof_rollup::ExitStatus;
 
 use crate::commands::Command;
-use crate::exit::Exit;
 
 /// Threads free what others allocated, at which the system's allocator is slow.
 #[global_allocator]
@@ -23,13 +20,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Says what really happened in a Cucumber run, and whether an OpenFeature conformance report can be trusted.
 ///
-/// A PATH is a Cucumber Messages stream, Cucumber JSON, a report's envelope, a folder searched for all three, or
+/// A PATH is a Cucumber Messages stream, Cucumber JSON, a report's envelope, a folder or zip of them, or
 /// `-` for standard input. Any of them may be gzipped.
 #[derive(Debug, Parser)]
 #[command(
     version,
     max_term_width = 110,
     after_help = "Examples:
+  cukeproof init                             Write cukeproof.toml for this project
+  cukeproof ci                               Gate the run, and publish every output
   cukeproof verify reports/flagd.json        Is this report sound, and what passed?
   cukeproof summary shards/ --check          Did the whole run pass?
   cukeproof report run.ndjson -o site        Publish it as living documentation
@@ -50,8 +49,8 @@ fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
     let exit = command.run(threads).unwrap_or_else(|error| {
-        text::error(error);
-        Exit::Unable
+        output::error(error);
+        ExitStatus::Unable
     });
     exit.into()
 }

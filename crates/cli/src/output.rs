@@ -1,18 +1,16 @@
-//! Where results go, and in which format.
+//! Where results and messages go, and in which format.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{anyhow, bail};
-use cukeproof_rollup::Input;
+use anyhow::anyhow;
+use cukeproof_render::{json, text};
 use cukeproof_rollup::inputs::InputFile;
+use cukeproof_sink::{FileSink, OneFileSink};
+use cukeproof_text::break_log_commands;
 use serde::Serialize;
-
-use crate::log_commands::without_log_commands;
-
-/// The version of every command's JSON. Fields may be added under it.
-const SCHEMA_VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Format {
@@ -42,40 +40,65 @@ pub struct Output {
 }
 
 impl Output {
-    /// Fails if the output is one of the inputs' files.
-    pub fn refuse_overwriting(&self, inputs: &[Input]) -> anyhow::Result<()> {
-        self.file().map_or(Ok(()), |path| refuse_overwriting(path, inputs.iter().flat_map(|it| it.found().files())))
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
     }
 
-    /// Fails if the output is one of these files, which the command reads.
-    pub fn refuse_overwriting_paths(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> anyhow::Result<()> {
-        let files = paths.into_iter().map(|path| InputFile::on_disk(path.as_ref()));
-        self.file().map_or(Ok(()), |path| refuse_overwriting(path, files))
+    /// Fails if the output is one of the files that the command read.
+    pub fn apart_from(&self, inputs: &[InputFile]) -> anyhow::Result<Destination> {
+        Ok(self
+            .file()
+            .map(|path| OneFileSink::new(path, inputs))
+            .transpose()?
+            .map_or(Destination::Stdout, Destination::File))
     }
+}
 
+pub enum Destination {
+    Stdout,
+    File(OneFileSink),
+}
+
+impl Destination {
     /// Writes bytes as they are.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-        if let Some(path) = self.file() {
-            create_folder_of(path)?;
-            return Ok(cukeproof_envelope::write_atomically(path, fill)?);
+        if let Destination::File(sink) = self {
+            return write_to(sink, "", fill);
         }
         let mut stdout = BufWriter::with_capacity(64 << 10, UntilClosed(io::stdout().lock()));
         let written = fill(&mut stdout).and_then(|()| stdout.flush());
         written.map_err(|error| anyhow!("cannot write to standard output: {error}"))
     }
 
-    /// Writes styled text, and keeps its colours only for a terminal that wants them. No CI obeys it.
-    pub fn write_text(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-        let choice = if self.file().is_some() { ColorChoice::Never } else { AutoStream::choice(&io::stdout()) };
+    /// Writes a format that has no escapes. On standard output, whatever a CI service would obey is broken up.
+    pub fn write_plain(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         self.write(|output| {
-            let mut text = AutoStream::new(Vec::new(), choice);
+            if matches!(self, Destination::File(_)) {
+                return fill(output);
+            }
+            let mut text = Vec::new();
             fill(&mut text)?;
-            output.write_all(without_log_commands(&String::from_utf8_lossy(&text.into_inner())).as_bytes())
+            output.write_all(break_log_commands(&String::from_utf8_lossy(&text)).as_bytes())
         })
     }
 
+    /// Writes styled text, and keeps its colours only for a terminal that wants them. No CI service obeys it.
+    pub fn write_text(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+        let choice =
+            if matches!(self, Destination::File(_)) { ColorChoice::Never } else { AutoStream::choice(&io::stdout()) };
+        self.write(|output| {
+            let mut text = AutoStream::new(Vec::new(), choice);
+            fill(&mut text)?;
+            output.write_all(break_log_commands(&String::from_utf8_lossy(&text.into_inner())).as_bytes())
+        })
+    }
+
+    pub fn write_json(&self, value: &impl Serialize) -> anyhow::Result<()> {
+        self.write(|output| json::write(value, output))
+    }
+
     /// Writes an object's fields after `schemaVersion`.
-    pub fn write_json(&self, fields: impl Serialize) -> anyhow::Result<()> {
+    pub fn write_versioned(&self, fields: impl Serialize) -> anyhow::Result<()> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Versioned<T> {
@@ -83,28 +106,32 @@ impl Output {
             #[serde(flatten)]
             fields: T,
         }
-        self.write(|output| {
-            serde_json::to_writer_pretty(&mut *output, &Versioned { schema_version: SCHEMA_VERSION, fields })?;
-            writeln!(output)
-        })
-    }
-
-    pub fn file(&self) -> Option<&PathBuf> {
-        self.output.as_ref().filter(|path| path.as_os_str() != "-")
+        self.write_json(&Versioned { schema_version: 1, fields })
     }
 }
 
-/// Fails if `output` is one of these files, under whatever name or link.
-pub fn refuse_overwriting(output: &Path, inputs: impl IntoIterator<Item = InputFile>) -> anyhow::Result<()> {
-    match output.is_file().then(|| inputs.into_iter().find(|input| input.is_at(output))).flatten() {
-        Some(input) => bail!("the output would overwrite {input}, which is an input; write it elsewhere"),
-        None => Ok(()),
-    }
+/// Writes one file, and finishes the sink.
+pub fn write_to(
+    sink: &dyn FileSink,
+    name: &str,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let mut fill = Some(fill);
+    sink.write(name, &mut |output| fill.take().map_or(Ok(()), |fill| fill(output)))?;
+    Ok(sink.finish()?)
 }
 
-pub fn create_folder_of(file: &Path) -> anyhow::Result<()> {
-    let created = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    created.map_err(|error| anyhow!("cannot create the folder of {}: {error}", file.display()))
+pub fn warning(message: impl Display) {
+    tell(&text::warning(message));
+}
+
+pub fn error(message: impl Display) {
+    tell(&text::error(message));
+}
+
+fn tell(line: &str) {
+    // There is nowhere left to say that standard error failed.
+    let _ = writeln!(anstream::stderr(), "{}", break_log_commands(line));
 }
 
 /// A reader that has seen enough, such as `head`, is no error and must not change the exit status.

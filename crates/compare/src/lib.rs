@@ -37,8 +37,8 @@ pub use cukeproof_verify as verify;
 #[doc(no_inline)]
 pub use cukeproof_verify::{Input, Verifier};
 pub use diff::{
-    Change, ChangeKind, ClaimChanges, Comparison, Diff, DiffError, DiffInputs, RegistryDiff, Setback, SetbackKind,
-    Side, SideSummary,
+    Change, ChangeKind, ClaimChanges, Comparison, Diff, DiffError, Edits, RegistryDiff, RunRegression,
+    RunRegressionKind, Side, SideSummary,
 };
 pub use identity::Identity;
 pub use indexmap;

@@ -12,6 +12,10 @@ pub struct Conversion {
     pub warnings: Vec<Warning>,
     /// The line at which the file ends too early. The scenarios before it were converted.
     pub cut_short_at: Option<u64>,
+    /// The first line around the lists of features that was passed over, and may hold results.
+    pub lost_line: Option<u64>,
+    /// Whether cukeproof wrote the file from a run that was partial.
+    pub is_of_partial_run: bool,
 }
 
 impl Conversion {

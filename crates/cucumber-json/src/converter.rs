@@ -5,8 +5,9 @@ use cukeproof_messages::Message;
 use crate::case::{Case, Cases};
 use crate::element::{Element, Heading, Kind};
 use crate::emit::Emitter;
+use crate::limits::{ITEMS_IN_A_FEATURE, ITEMS_IN_A_FILE, Size, TEXT_IN_A_FILE};
 use crate::read::{self, Body, DroppedBody, FeatureSink, KeptBody, raw};
-use crate::{Conversion, ConvertError, Dialect, markers, status};
+use crate::{Conversion, ConvertError, Dialect, FeatureNotes, markers, status};
 
 /// Attachments wait for the end of their feature until their bodies pass this many bytes.
 const HELD_BODY_BYTES: usize = 4 << 20;
@@ -34,7 +35,8 @@ impl Converter {
 
     /// Gives `visit` each message, with the line in the file of the feature or scenario that it came from.
     ///
-    /// Files that were joined end to end are read as one. A file that is cut short is no error:
+    /// Files that were joined end to end are read as one, and other text after each is passed over.
+    /// A file that is cut short is no error:
     /// see [`Conversion::cut_short_at`].
     ///
     /// # Errors
@@ -44,6 +46,9 @@ impl Converter {
             emitter: Emitter::new(&mut visit),
             cases: Cases::default(),
             conversion: Conversion::default(),
+            notes: FeatureNotes::default(),
+            size: Size::default(),
+            items_before_feature: 0,
             held_bytes: 0,
             results_missing: false,
             run_failures: Vec::new(),
@@ -63,6 +68,10 @@ struct FileInProgress<'v> {
     emitter: Emitter<'v>,
     cases: Cases,
     conversion: Conversion,
+    /// Those of the feature that is being read.
+    notes: FeatureNotes,
+    size: Size,
+    items_before_feature: usize,
     held_bytes: usize,
     results_missing: bool,
     /// The failures that are no scenario's.
@@ -73,15 +82,16 @@ struct FileInProgress<'v> {
 }
 
 impl FeatureSink for FileInProgress<'_> {
-    fn element<B: Body>(&mut self, line: u64, raw: raw::Element<B>) {
+    fn element<B: Body>(&mut self, line: u64, raw: raw::Element<B>) -> Result<(), &'static str> {
         let element = Element::new(line, raw);
+        element.add_size_to(&mut self.size);
+        self.check_size()?;
         if self.conversion.dialect == Dialect::Unknown {
             self.conversion.dialect = element.dialect;
-            if element.dialect == Dialect::PytestBdd {
-                let loss = "pytest-bdd's Cucumber JSON leaves out undefined steps and errors in fixtures, and calls \
-                            a skipped step passed; go by pytest's exit status too";
-                self.conversion.warn(line, loss);
-            }
+        }
+        self.notes.hides_rows |= element.dialect == Dialect::Webdriverio;
+        if element.dialect.drops_results() {
+            self.notes.lossy_producer.get_or_insert_with(|| element.dialect.to_string());
         }
         if element.has_unknown_status() {
             self.conversion.warn(line, "a result has a status that is not known to mean passed, skipped or failed");
@@ -91,7 +101,8 @@ impl FeatureSink for FileInProgress<'_> {
             if !element.stated_status.is_empty() {
                 scenario.apply_stated_status(&element.stated_status, None);
             }
-            return self.awaiting_status.push(element);
+            self.awaiting_status.push(element);
+            return Ok(());
         }
         self.add_awaiting();
         if element.dialect == Dialect::Behave && !is_background && element.stated_status.is_empty() {
@@ -99,31 +110,45 @@ impl FeatureSink for FileInProgress<'_> {
         } else {
             self.add(element);
         }
+        Ok(())
     }
 
-    fn feature(&mut self, line: u64, raw: raw::Feature) {
+    fn feature(&mut self, line: u64, raw: raw::Feature) -> Result<(), &'static str> {
+        let (heading, mut notes) = (Heading::of_feature(&raw), std::mem::take(&mut self.notes));
+        heading.add_size_to(&mut self.size);
+        self.check_size()?;
+        self.items_before_feature = self.size.items;
         self.add_awaiting();
         let cases = self.cases.finish_feature();
         self.held_bytes = 0;
         if raw.uri.as_str() == markers::RUN_FEATURE_URI {
-            return cases.iter().for_each(|case| self.add_run_failure(case));
+            cases.iter().for_each(|case| self.add_run_failure(case));
+            return Ok(());
         }
-        for case in cases.iter().filter(|case| case.attempts.is_empty()) {
+        for case in cases.iter().filter(|case| case.attempts.is_empty() && !case.is_unselected) {
             self.results_missing = true;
             self.conversion.warn(case.file_line, "the file has no result for a row of an outline");
         }
-        let heading = Heading::of_feature(&raw);
         let stated = raw.status.as_str();
         if status::is_failure(status::parse(stated))
             && (status::names_a_hook(stated) || !cases.iter().any(|case| case.has_failure()))
         {
             self.run_failures.push(format!("the feature \"{}\" has the status {stated}", heading.name));
         }
-        self.emitter.feature(line, &raw.path(), raw.language.as_str(), &heading, cases);
+        (notes.is_converted, notes.environment) = (true, raw.browser().map(str::to_owned));
+        notes.rows = cases.iter().enumerate().filter(|(_, case)| case.is_row).map(|(place, _)| place).collect();
+        self.emitter.feature(line, &raw.path(), raw.language.as_str(), &heading, &notes, cases);
+        Ok(())
     }
 }
 
 impl FileInProgress<'_> {
+    fn check_size(&self) -> Result<(), &'static str> {
+        ITEMS_IN_A_FEATURE.check(self.size.items - self.items_before_feature)?;
+        ITEMS_IN_A_FILE.check(self.size.items)?;
+        TEXT_IN_A_FILE.check(self.size.text_bytes)
+    }
+
     fn add(&mut self, element: Element) {
         self.held_bytes += element.body_bytes();
         self.cases.add(element);
@@ -143,6 +168,8 @@ impl FileInProgress<'_> {
         if case.element_id == markers::INCOMPLETE_RUN_ID {
             self.results_missing = true;
             self.conversion.warn(case.file_line, "the run that this file was made from is incomplete");
+        } else if case.element_id == markers::PARTIAL_RUN_ID {
+            self.conversion.is_of_partial_run = true;
         } else {
             self.run_failures.push(case.heading.name.clone());
         }
@@ -150,6 +177,7 @@ impl FileInProgress<'_> {
 
     fn finish(mut self, end: read::End) -> Conversion {
         self.emitter.run_started(end.line);
+        self.conversion.lost_line = end.lost_line;
         if end.is_cut_short {
             self.conversion.cut_short_at = Some(end.line);
             self.conversion.warn(end.line, "the file was cut short");

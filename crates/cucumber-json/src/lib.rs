@@ -25,7 +25,7 @@
 //! # What the messages hold
 //!
 //! Only what the file has. There is no `meta`, `source` or step definition, an outline's row is a scenario without
-//! cells, and `testRunFinished` has no `success`. A line that the file lacks is 0. A run or attempt whose start time
+//! cells that its document's [`FeatureNotes`] list, and `testRunFinished` has no `success`. A line that the file lacks is 0. A run or attempt whose start time
 //! it lacks starts at time 0, and an attempt's other times count from its start.
 //!
 //! Each feature's messages come together, in the protocol's order. Two things come out of order: `testRunStarted`
@@ -41,7 +41,9 @@ mod dialect;
 mod element;
 mod emit;
 mod error;
+mod limits;
 pub mod markers;
+mod notes;
 mod read;
 mod status;
 
@@ -52,3 +54,4 @@ pub use cukeproof_messages as messages;
 pub use cukeproof_messages::Message;
 pub use dialect::Dialect;
 pub use error::ConvertError;
+pub use notes::FeatureNotes;

@@ -27,14 +27,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, ReadError> {
 
 pub(crate) fn parse(text: &str) -> Result<Value, ReadError> {
     let mut parser = serde_json::Deserializer::from_str(text);
-    Unambiguous { values: &Cell::new(0) }
-        .deserialize(&mut parser)
-        .and_then(|value| parser.end().map(|()| value))
-        .map_err(|error| ReadError::NotJson {
-            line: error.line(),
-            column: error.column(),
-            message: without_position(&error),
-        })
+    let values = &Cell::new(0);
+    let parsed = Unambiguous { values }.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    parsed.map_err(|error| match values.get() {
+        ..=MAX_VALUES => {
+            ReadError::NotJson { line: error.line(), column: error.column(), message: without_position(&error) }
+        }
+        _ => ReadError::TooManyValues { limit: MAX_VALUES },
+    })
 }
 
 pub(crate) fn without_position(error: &serde_json::Error) -> String {
@@ -70,7 +70,7 @@ impl<'de> DeserializeSeed<'de> for Unambiguous<'_> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         self.values.set(self.values.get() + 1);
         if self.values.get() > MAX_VALUES {
-            return Err(de::Error::custom(format_args!("an envelope may hold at most {MAX_VALUES} values")));
+            return Err(de::Error::custom("too many values"));
         }
         deserializer.deserialize_any(self)
     }

@@ -53,7 +53,7 @@ pub use declaration::{Conflict, Declaration, KnownDeviation, RESERVED_CAPABILITI
 pub use digest::{Digest, ParseDigestError};
 pub use digest_reader::DigestReader;
 pub use envelope::{Backend, Envelope, Provenance, Provider, Results, Sdk, Tck};
-pub use line_ends::{LineEnds, line_ends_explain};
+pub use line_ends::{LineEnds, detect_line_ending_change};
 pub use locate::{LocateError, locate, relative_location, report_file_stem};
 pub use read::MAX_ENVELOPE_BYTES;
 pub use read_error::{ReadError, Violation};

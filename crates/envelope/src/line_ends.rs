@@ -38,7 +38,7 @@ impl fmt::Display for LineEnds {
 
 /// Finds the conversion that turned bytes with the `expected` digest into `input`, in one pass
 /// and bounded memory. `None` means that none did, or that `input` matches as it is.
-pub fn line_ends_explain(input: impl Read, expected: &Digest) -> io::Result<Option<LineEnds>> {
+pub fn detect_line_ending_change(input: impl Read, expected: &Digest) -> io::Result<Option<LineEnds>> {
     let mut input = BufReader::new(input);
     let mut piece = Vec::new();
     input.by_ref().take(BOM.len() as u64).read_to_end(&mut piece)?;

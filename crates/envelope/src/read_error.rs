@@ -20,8 +20,13 @@ pub enum ReadError {
         /// The limit, in bytes.
         limit: u64,
     },
-    /// It is not text or not JSON, repeats a key, is nested over 128 deep or holds over 100,000
-    /// values.
+    /// It holds more values than the limit.
+    #[error("it is too large: an envelope may hold at most {limit} values")]
+    TooManyValues {
+        /// The limit.
+        limit: usize,
+    },
+    /// It is not text or not JSON, repeats a key, or is nested over 128 deep.
     #[error("not readable as JSON at line {line}, column {column}: {message}")]
     NotJson {
         /// The line, from 1.

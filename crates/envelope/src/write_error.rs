@@ -15,6 +15,18 @@ pub enum WriteError {
         /// What the system said.
         r#source: io::Error,
     },
+    /// The file is one that the output is made from.
+    #[error("the output would overwrite {}, which is an input; write it elsewhere", path.display())]
+    ReplacesInput {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A file that cukeproof did not write is in the way.
+    #[error("{} exists and cukeproof did not write it; move it, or write elsewhere", path.display())]
+    ReplacesForeignFile {
+        /// The file.
+        path: PathBuf,
+    },
     /// The stream could not be read.
     #[error("cannot read the stream {}: {source}", path.display())]
     Stream {

@@ -68,6 +68,11 @@ impl Documents {
         repeated
     }
 
+    /// The documents, for a caller that changes their text. Their ids and shape must stay as they are.
+    pub fn as_mut_slice(&mut self) -> &mut [GherkinDocument] {
+        &mut self.documents
+    }
+
     /// The documents, in the order that they were added.
     pub fn as_slice(&self) -> &[GherkinDocument] {
         &self.documents

@@ -23,22 +23,27 @@
 #![deny(missing_docs)]
 
 mod as_text;
+mod changes;
 #[cfg(feature = "sqlite")]
 mod database;
 mod error;
+mod plan;
 mod record;
 mod run_info;
 mod slowdown;
 mod strip;
+mod tracks;
 mod trend;
 mod trends;
 mod window;
 
+pub use changes::{Added, Pruned};
 pub use cukeproof_rollup as rollup;
 #[cfg(feature = "sqlite")]
-pub use database::{AddOutput, Added, Database, Pruned, Retention};
+pub use database::{AddOutput, Database, Retention};
 pub use error::{Error, ParseError};
 pub use jiff::Timestamp;
+pub use plan::deal_to_shards;
 pub use record::{RunRecord, ScenarioResult};
 pub use run_info::{RunInfo, StartSource};
 pub use slowdown::Slowdown;

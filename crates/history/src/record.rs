@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cukeproof_rollup::messages::{self, Ci};
-use cukeproof_rollup::{Counts, Outcome, Run, Scenario, Shard, Status};
+use cukeproof_rollup::messages;
+use cukeproof_rollup::{Attempt, Counts, Fingerprint, Outcome, Run, Scenario, Shard, Status};
 use foldhash::HashMap;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
@@ -19,6 +19,8 @@ const LONGEST_CAUSE: usize = 1000;
 pub struct RunRecord {
     pub(crate) info: RunInfo,
     pub(crate) results: Vec<ScenarioResult>,
+    /// Whether it is of a merged stream, whose shards can no longer be told apart.
+    pub(crate) is_merged: bool,
 }
 
 /// How one scenario went in one run.
@@ -37,22 +39,46 @@ pub struct ScenarioResult {
     pub duration: Option<Duration>,
     /// The start of the message, or else the step, of its latest attempt that went wrong.
     pub cause: Option<Arc<str>>,
+    /// The parts of its [`Fingerprint`] besides its key.
+    pub(crate) steps: Option<u64>,
+    pub(crate) row_values: Option<u64>,
+    pub(crate) former_key: Option<Arc<str>>,
 }
 
 impl ScenarioResult {
     /// A result of one attempt, with no duration or cause.
     pub fn new(key: impl Into<Arc<str>>, status: Status) -> Self {
-        ScenarioResult { key: key.into(), status, attempts: 1, flaky: false, duration: None, cause: None }
+        let (duration, cause, steps, row_values, former_key) = Default::default();
+        ScenarioResult {
+            key: key.into(),
+            status,
+            attempts: 1,
+            flaky: false,
+            duration,
+            cause,
+            steps,
+            row_values,
+            former_key,
+        }
     }
 
-    fn of(scenario: Scenario<'_>) -> Self {
-        let whole_micros = |time: Duration| Duration::new(time.as_secs(), time.subsec_micros() * 1000);
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let mut fingerprint = Fingerprint::of_key(self.key.clone());
+        (fingerprint.steps, fingerprint.row_values) = (self.steps, self.row_values);
+        fingerprint.former_key.clone_from(&self.former_key);
+        fingerprint
+    }
+
+    fn of((scenario, fingerprint): (Scenario<'_>, Fingerprint)) -> Self {
         ScenarioResult {
-            key: scenario.key().into(),
+            key: fingerprint.key,
+            steps: fingerprint.steps,
+            row_values: fingerprint.row_values,
+            former_key: fingerprint.former_key,
             status: scenario.status(),
             attempts: scenario.attempts().len().try_into().unwrap_or(u32::MAX),
             flaky: scenario.is_flaky(),
-            duration: scenario.duration().map(whole_micros),
+            duration: scenario.duration().map(to_whole_micros),
             cause: cause_of(scenario),
         }
     }
@@ -62,26 +88,28 @@ impl RunRecord {
     /// The record of a run, with the commit, branch and build link that its streams name.
     /// Scenarios that never started are only counted.
     pub fn of(run: &Run) -> RunRecord {
-        let results: Vec<_> = run.scenarios().map(ScenarioResult::of).collect();
+        let started = run.all_scenarios().zip(run.fingerprints()).filter(|(it, _)| it.status() != Status::NotRun);
+        let results: Vec<_> = started.map(ScenarioResult::of).collect();
         let first_attempt = || earliest(run.scenarios().flat_map(Scenario::attempts).map(|attempt| attempt.started()));
         let started = run.started().or_else(|| first_attempt().filter(is_known)).and_then(timestamp);
-        let from_ci = |field: fn(&Ci) -> Option<&String>| {
-            let builds = run.shards().iter().filter_map(|shard| shard.meta()?.1.ci.as_ref());
-            builds.filter_map(field).find(|text| !text.is_empty()).cloned()
-        };
+        let (by_shard, build) = (results_by_shard(run), run.build());
+        let first_runs = run.shards().iter().filter(|shard| !shard.is_rerun());
+        let first_results = first_runs.filter_map(|shard| by_shard.get(&std::ptr::from_ref(shard))).flatten();
         let info = RunInfo {
-            id: digest(started, &results),
-            shard_ids: shard_ids(run, &results).unwrap_or_default(),
+            id: digest(started, first_results),
+            shard_ids: shard_ids(run, &by_shard),
             started: started.unwrap_or_else(|| whole_micros(Timestamp::now())),
             start_source: if started.is_some() { StartSource::Results } else { StartSource::Clock },
             duration_ms: run.duration().map(milliseconds),
             outcome: run.outcome(),
+            reasons: run.reasons().to_vec(),
+            outage: false,
             scenarios: counts(&results, run.all_scenarios().len() - results.len()),
-            commit: from_ci(|ci| Some(&ci.git.as_ref()?.revision)),
-            branch: from_ci(|ci| ci.git.as_ref()?.branch.as_ref()),
-            build_url: from_ci(|ci| ci.url.as_ref()),
+            commit: build.commit,
+            branch: build.branch,
+            build_url: build.build_url,
         };
-        RunRecord { info, results }
+        RunRecord { info, results, is_merged: run.shards().iter().any(|shard| shard.merged_runs().is_some()) }
     }
 
     /// A record of results from elsewhere. Those that never started are only counted. Keys must not repeat.
@@ -95,12 +123,14 @@ impl RunRecord {
             start_source: StartSource::Results,
             duration_ms: None,
             outcome,
+            reasons: Vec::new(),
+            outage: false,
             scenarios: counts(&results, not_run),
             commit: None,
             branch: None,
             build_url: None,
         };
-        RunRecord { info, results }
+        RunRecord { info, results, is_merged: false }
     }
 
     /// Sets when it started, for results that hold no time or a wrong one.
@@ -184,19 +214,39 @@ fn whole_micros(time: Timestamp) -> Timestamp {
     Timestamp::from_microsecond(time.as_microsecond()).unwrap_or(time)
 }
 
-/// `results` are those of the run's scenarios, in order.
-fn shard_ids(run: &Run, results: &[ScenarioResult]) -> Option<Vec<String>> {
-    let mut by_shard = HashMap::<*const Shard, Vec<&ScenarioResult>>::default();
-    for (scenario, result) in run.scenarios().zip(results) {
-        by_shard.entry(scenario.shard()).or_default().push(result);
+fn to_whole_micros(time: Duration) -> Duration {
+    Duration::new(time.as_secs(), time.subsec_micros() * 1000)
+}
+
+type ByShard = HashMap<*const Shard, Vec<ScenarioResult>>;
+
+/// What each shard says by itself, so that a rerun changes no other shard's digest.
+fn results_by_shard(run: &Run) -> ByShard {
+    let mut by_shard = ByShard::default();
+    for scenario in run.scenarios() {
+        let attempts: Vec<Attempt<'_>> = scenario.attempts().collect();
+        for own in attempts.chunk_by(|a, b| std::ptr::eq(a.shard(), b.shard())) {
+            let deciding =
+                scenario.last_attempt().filter(|_| own.len() == attempts.len()).unwrap_or(own[own.len() - 1]);
+            let mut result = ScenarioResult::new(scenario.key(), deciding.status());
+            (result.attempts, result.duration) = (own.len() as u32, deciding.duration().map(to_whole_micros));
+            by_shard.entry(deciding.shard()).or_default().push(result);
+        }
     }
+    by_shard
+}
+
+/// A shard that has neither a start nor a result cannot be recognised, and has none.
+fn shard_ids(run: &Run, by_shard: &ByShard) -> Vec<String> {
     let id = |shard: &Shard| {
-        let started = timestamp(earliest(shard.starts().iter().map(|(_, start)| start.timestamp)).filter(is_known)?)?;
-        Some(digest(Some(started), by_shard.remove(&std::ptr::from_ref(shard)).unwrap_or_default()))
+        let started =
+            earliest(shard.starts().iter().map(|(_, start)| start.timestamp)).filter(is_known).and_then(timestamp);
+        let results = by_shard.get(&std::ptr::from_ref(shard));
+        (started.is_some() || results.is_some()).then(|| digest(started, results.into_iter().flatten()))
     };
-    let mut ids = run.shards().iter().map(id).collect::<Option<Vec<_>>>()?;
+    let mut ids: Vec<_> = run.shards().iter().filter_map(id).collect();
     ids.sort();
-    Some(ids)
+    ids
 }
 
 /// Stored runs are recognised by this, so what goes into it is part of the file format.

@@ -1,4 +1,4 @@
-use cukeproof_rollup::{Counts, Outcome};
+use cukeproof_rollup::{Counts, Outcome, Reason};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RunInfo {
-    /// A digest of its start and results. It owes nothing to the names, order or packing of its files.
+    /// A digest of its start and its results before any rerun. It owes nothing to the names, order or packing of its files.
     pub id: String,
-    /// The same for each shard, by which a part of the run is recognised. Empty unless every shard has a start.
+    /// The same for each shard and rerun, by which a part of the run is recognised.
     pub shard_ids: Vec<String>,
     /// When it started. This orders the runs.
     #[serde(with = "crate::as_text")]
@@ -20,6 +20,12 @@ pub struct RunInfo {
     pub duration_ms: Option<f64>,
     /// How it went.
     pub outcome: Outcome,
+    /// Why that is not `passed`.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
+    /// Whether most of its scenarios failed at once, and passed afterwards. Only [trends](crate::Trends) know that.
+    #[serde(default)]
+    pub outage: bool,
     /// Its scenarios by status.
     pub scenarios: Counts,
     /// The commit that it tested.
@@ -49,27 +55,36 @@ impl RunInfo {
         (self.started, &self.id)
     }
 
-    /// Whether `stored` is this very run.
+    /// Whether `stored` is this run, or this run with other shards or reruns.
     ///
     /// Results that hold no times can be the same on two nights, so then whatever else is known must agree too.
     pub(crate) fn is_same_run_as(&self, stored: &RunInfo) -> bool {
         let agrees = |own: &Option<String>, other: &Option<String>| own.is_none() || other.is_none() || own == other;
-        let is_same_time = match self.start_source {
-            StartSource::Results => return self.id == stored.id,
-            StartSource::Caller => self.started == stored.started,
-            StartSource::Clock => agrees(&self.commit, &stored.commit) && agrees(&self.build_url, &stored.build_url),
-        };
-        self.id == stored.id && self.outcome == stored.outcome && is_same_time
+        let shares_a_shard = self.shard_ids.iter().any(|shard| stored.shard_ids.contains(shard));
+        match self.start_source {
+            StartSource::Results => self.id == stored.id || shares_a_shard,
+            StartSource::Caller => self.started == stored.started && (self.id == stored.id || shares_a_shard),
+            StartSource::Clock => {
+                self.id == stored.id
+                    && agrees(&self.commit, &stored.commit)
+                    && agrees(&self.build_url, &stored.build_url)
+            }
+        }
     }
 
-    pub(crate) fn shares_a_shard_with(&self, stored: &RunInfo) -> bool {
-        self.shard_ids.iter().any(|shard| stored.shard_ids.contains(shard))
-    }
-
-    /// Whether `whole` has each of its shards.
+    /// Whether it says more than `stored`, which is [the same run](Self::is_same_run_as).
     #[cfg(feature = "sqlite")]
-    pub(crate) fn is_part_of(&self, whole: &RunInfo) -> bool {
-        !self.shard_ids.is_empty() && self.shard_ids.iter().all(|shard| whole.shard_ids.contains(shard))
+    pub(crate) fn supersedes(&self, stored: &RunInfo) -> bool {
+        let lacks_a_shard_of =
+            |one: &RunInfo, other: &RunInfo| other.shard_ids.iter().any(|it| !one.shard_ids.contains(it));
+        let end = |run: &RunInfo| run.started.as_millisecond() as f64 + run.duration_ms.unwrap_or_default();
+        match (lacks_a_shard_of(stored, self) && !stored.shard_ids.is_empty(), lacks_a_shard_of(self, stored)) {
+            // One shard was run again.
+            (true, true) => end(self) >= end(stored),
+            (has_more, lacks_one) if has_more || lacks_one => has_more,
+            // Leaving out the file that was not read must not turn the run green.
+            _ => self.outcome != stored.outcome && stored.outcome != Outcome::Incomplete,
+        }
     }
 
     /// Takes the commit, branch and link of an earlier record of the run, where it has none of its own.

@@ -32,24 +32,30 @@ impl Trend {
     /// Every trend, in order.
     pub const ALL: &[Trend] = &[Trend::NewlyFailing, Trend::Failing, Trend::Flaky, Trend::Fixed, Trend::Stable];
 
-    /// The trend of a scenario with these marks. Runs that lack it are passed over.
+    /// The trend of a scenario with these marks. Runs that lack it or skipped it are passed over.
     ///
     /// A first result that is bad is newly failing, except in the strip's first run, before which nothing is known.
     pub fn of(strip: &Strip) -> Trend {
-        let Some((last_run, now)) = strip.present().next_back() else { return Trend::Stable };
-        let bad: Vec<bool> = strip.present().map(|(_, mark)| mark.status.is_bad()).collect();
-        let bad_spells = bad.chunk_by(|a, b| a == b).filter(|spell| spell[0]).count();
-        let was_bad_before = bad.iter().rev().nth(1) == Some(&true);
+        Trend::without_outages(strip, &[])
+    }
 
-        if bad.ends_with(&[true; RUNS_TO_BE_FAILING]) {
+    /// The same, where the runs that were outages say nothing of flakiness or of what is new.
+    pub(crate) fn without_outages(strip: &Strip, outages: &[bool]) -> Trend {
+        let Some((last_run, now)) = strip.present().next_back() else { return Trend::Stable };
+        let ran = || strip.present().filter(|(_, mark)| mark.status != Status::Skipped);
+        let telling = || ran().filter(|(place, _)| *place == last_run || outages.get(*place) != Some(&true));
+        let bad: Vec<bool> = telling().map(|(_, mark)| mark.status.is_bad()).collect();
+        let bad_spells = bad.chunk_by(|a, b| a == b).filter(|spell| spell[0]).count();
+        let is_bad = now.status.is_bad();
+        if is_bad && bad.ends_with(&[true; RUNS_TO_BE_FAILING]) {
             Trend::Failing
-        } else if bad_spells >= 2 || strip.marks().iter().any(|mark| mark.flaky) {
+        } else if bad_spells >= 2 || telling().any(|(_, mark)| mark.flaky) {
             Trend::Flaky
-        } else if now.status.is_bad() && !was_bad_before && last_run > 0 {
+        } else if is_bad && !bad.ends_with(&[true; 2]) && last_run > 0 {
             Trend::NewlyFailing
-        } else if now.status.is_bad() {
+        } else if is_bad {
             Trend::Failing
-        } else if now.status == Status::Passed && was_bad_before {
+        } else if now.status == Status::Passed && ran().nth_back(1).is_some_and(|(_, mark)| mark.status.is_bad()) {
             Trend::Fixed
         } else {
             Trend::Stable

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::record::milliseconds;
 use crate::slowdown::{self, Passes};
-use crate::{Error, History, Mark, RunInfo, RunRecord, ScenarioResult, Slowdown, Strip, Trend, Window};
+use crate::{Error, History, Mark, RunInfo, RunRecord, ScenarioResult, Slowdown, Strip, Trend, Window, tracks};
 
 type ByKey<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
@@ -97,16 +97,27 @@ impl Trends {
     }
 
     fn of_records(records: Vec<RunRecord>) -> Trends {
-        let mut by_key = ByKey::<&str, Vec<(usize, &ScenarioResult)>>::default();
-        for (place, record) in records.iter().enumerate() {
-            record.results.iter().for_each(|result| by_key.entry(&result.key).or_default().push((place, result)));
-        }
-        let passes: Vec<_> = by_key.values().map(|results| passes(results)).collect();
+        let tracks = tracks::follow(&records);
+        let outages = tracks::outages(&tracks, records.len());
+        let passes: Vec<_> = tracks.iter().map(|track| passes(track)).collect();
         let slowdowns = slowdown::find(&passes, records.len());
-        let trend = |(results, slowdown): (&Vec<_>, _)| ScenarioTrend::new(results, slowdown, records.len());
-        let mut scenarios: Vec<_> = by_key.values().zip(slowdowns).filter_map(trend).collect();
+        let trend = |(track, slowdown): (&Vec<_>, _)| ScenarioTrend::new(track, slowdown, &outages);
+        let mut scenarios: Vec<_> = tracks.iter().zip(slowdowns).filter_map(trend).collect();
         scenarios.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
-        Trends { scenarios: keyed(scenarios), runs: records.into_iter().map(|record| record.info).collect() }
+        let runs = records.into_iter().zip(outages).map(|(record, outage)| RunInfo { outage, ..record.info });
+        Trends { scenarios: keyed(scenarios), runs: runs.collect() }
+    }
+
+    /// Lets `edit` change each scenario, as a redactor must for a history that was stored with its secrets.
+    pub fn edit_scenarios(&mut self, edit: impl FnMut(&mut ScenarioTrend)) {
+        let mut scenarios: Vec<_> = self.scenarios.drain(..).map(|(_, scenario)| scenario).collect();
+        scenarios.iter_mut().for_each(edit);
+        self.scenarios = keyed(scenarios);
+    }
+
+    /// The same for its runs.
+    pub fn edit_runs(&mut self, edit: impl FnMut(&mut RunInfo)) {
+        self.runs.iter_mut().for_each(edit);
     }
 
     /// The window's runs, oldest first.
@@ -143,25 +154,27 @@ impl Trends {
 
 impl ScenarioTrend {
     /// `results` are oldest first, each with its run's place.
-    fn new(results: &[(usize, &ScenarioResult)], slowdown: Option<Slowdown>, runs: usize) -> Option<Self> {
+    fn new(results: &[(usize, &ScenarioResult)], slowdown: Option<Slowdown>, outages: &[bool]) -> Option<Self> {
+        let runs = outages.len();
         let (last_run, latest) = *results.last()?;
         let (mut strip, mut durations_ms) = (Strip(vec![Mark::ABSENT; runs]), vec![None; runs]);
         for (place, result) in results {
             strip.0[*place] = Mark::of(result);
             durations_ms[*place] = result.duration.map(milliseconds);
         }
-        let bad_spell = results.iter().rev().take_while(|(_, result)| result.status.is_bad());
+        let tells = |(place, result): &&(usize, &ScenarioResult)| !outages[*place] && result.status != Status::Skipped;
+        let bad_spell = results.iter().rev().filter(tells).take_while(|(_, result)| result.status.is_bad());
         let last_wrong = results.iter().rfind(|(_, result)| result.status.is_bad() || result.flaky);
         Some(ScenarioTrend {
             key: latest.key.to_string(),
-            trend: Trend::of(&strip),
+            trend: Trend::without_outages(&strip, outages),
             slower: slowdown.is_some(),
             slowdown,
             strip,
             last_run,
             status: latest.status,
             attempts: latest.attempts,
-            failing_since: bad_spell.last().map(|(place, _)| *place),
+            failing_since: latest.status.is_bad().then(|| bad_spell.last().map_or(last_run, |(place, _)| *place)),
             cause: last_wrong.and_then(|(_, result)| result.cause.as_ref()).map(Arc::to_string),
             durations_ms,
         })

@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 use std::num::NonZeroUsize;
 
-use crate::{Error, RunInfo, RunRecord};
+use crate::{Error, RunInfo, RunRecord, StartSource};
 
 /// Somewhere that runs are kept: a `Database`, or a `Vec` of records in any order.
 pub trait History: Debug + Send + Sync {
@@ -66,7 +66,7 @@ impl Window {
                 .as_ref()
                 .map_or_else(|| runs.partition_point(|run| info(run).started <= last_run.started), |(place, _)| *place);
             runs.truncate(end);
-            runs.retain(|run| !last_run.shares_a_shard_with(info(run)));
+            runs.retain(|run| !last_run.is_same_run_as(info(run)) || last_run.start_source == StartSource::Clock);
             own_records.extend(stored.map(|(_, run)| run));
         }
         runs.retain(|run| self.branch.is_none() || info(run).branch == self.branch);

@@ -1,145 +1,185 @@
-//! What to do with a file, going by its name and its format.
+//! Which files are inputs. In a folder the rule is:
+//!
+//! 1. A file that holds results is read, whatever its name.
+//! 2. A file that may hold results is a lost shard: one that cannot be looked into, holds results in a form that is
+//!    not read, is named like a stream, or is named like a file that holds results.
+//! 3. Any other file is harmless.
 
+use std::collections::HashSet;
+use std::io;
 use std::path::Path;
 
 use crate::error::FindError;
 use crate::file::InputFile;
 use crate::format::Format;
-use crate::found::{FoundKind, Unread};
-use crate::json_outline::{Ending, Outline};
-use crate::recognise::ENVELOPE_KEYS;
+use crate::input::Input;
 use crate::report::ReportFiles;
 
-const STREAM_EXTENSIONS: [&str; 2] = [".ndjson", ".jsonl"];
-const ARCHIVE_EXTENSIONS: [&str; 11] =
-    [".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".7z", ".rar", ".tar.bz2", ".tar.xz", ".tar.zst"];
-
-/// What a file's name suggests, with a final `.gz` ignored.
-#[derive(Clone, Copy, PartialEq)]
-enum Name {
-    /// `run.ndjson`
-    Stream,
-    /// `run.ndjson.1`
-    RenamedStream,
-    /// `run.json`
-    Json,
-    /// `run.json.xz`
-    RenamedJson,
-    /// `run.sigstore.json`
-    Bundle,
-    /// `run.zip`
-    Archive,
-    Other,
+/// A file of a folder or zip, and what it holds.
+pub(crate) struct Candidate {
+    pub file: InputFile,
+    pub format: io::Result<Format>,
+    /// Whether it is a zip that holds results. Its members are candidates of their own.
+    pub is_zip_of_results: bool,
+    /// Whether it lies in a zip with no results, such as a browser's trace, which may hold anything.
+    pub is_in_other_zip: bool,
 }
 
-impl Name {
-    fn of(path: &Path) -> Name {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let name = name.strip_suffix(".gz").unwrap_or(&name);
-        match () {
-            _ if name.ends_with(".sigstore.json") => Name::Bundle,
-            _ if STREAM_EXTENSIONS.iter().any(|it| name.ends_with(it)) => Name::Stream,
-            _ if name.ends_with(".json") => Name::Json,
-            _ if ARCHIVE_EXTENSIONS.iter().any(|it| name.ends_with(it)) => Name::Archive,
-            _ if STREAM_EXTENSIONS.iter().any(|it| name.contains(it)) => Name::RenamedStream,
-            _ if name.contains(".json.") => Name::RenamedJson,
-            _ => Name::Other,
-        }
+impl Candidate {
+    pub fn new(file: InputFile, format: io::Result<Format>) -> Self {
+        Candidate { file, format, is_zip_of_results: false, is_in_other_zip: false }
+    }
+
+    pub fn holds_results(&self) -> bool {
+        self.is_zip_of_results || self.format.as_ref().is_ok_and(|format| format.is_read_as_results())
     }
 }
 
 /// What a file that the user named is. None for a signature bundle, which `*.json` brings in with its envelope.
-pub(crate) fn named(file: InputFile) -> Result<Option<FoundKind>, FindError> {
-    // A pipe can be read only once, so it is recognised when it is read.
-    if !file.can_be_reread() {
-        return Ok(Some(FoundKind::Stream(file)));
-    }
-    let name = Name::of(file.name());
-    // If it cannot be read, its name decides, and reading it fails for this input alone.
-    Ok(Some(match (file.format().unwrap_or(Format::Empty), name) {
-        (Format::Messages | Format::CucumberJson, _) => FoundKind::Stream(file),
-        (Format::Envelope, _) => report(file),
-        (Format::SignatureBundle, _) | (_, Name::Bundle) => return Ok(None),
-        (Format::OtherJson, _) if is_list_without_scenarios(&file) => FoundKind::Stream(file),
-        (Format::Empty | Format::Text | Format::OtherJson | Format::Binary, Name::Json) => report(file),
-        (Format::Empty, _) | (Format::Text | Format::OtherJson, Name::Stream) => FoundKind::Stream(file),
-        (format, _) => return Err(FindError::Unsupported { path: file.name().to_owned(), format }),
+pub(crate) fn named(file: InputFile, format: Format) -> Result<Option<Input>, FindError> {
+    use Format::*;
+    let name = lower_case_name(file.name());
+    Ok(Some(match format {
+        Messages | CucumberJson | EmptyList => file.into(),
+        Envelope => ReportFiles::new(file).into(),
+        _ if format == SignatureBundle || name.ends_with(".sigstore.json") => return Ok(None),
+        // Reading it then says what is wrong with it.
+        Empty | Text | OtherJson | EnvelopeRemnant | Binary if name.ends_with(".json") => ReportFiles::new(file).into(),
+        Empty => file.into(),
+        Text | OtherJson | EnvelopeRemnant if is_stream_name(&name) => file.into(),
+        _ => return Err(FindError::Unsupported { path: file.name().to_owned(), format }),
     }))
 }
 
-/// What a file in a folder is. None if it is plainly no result. A damaged one is kept: passing over it would hide it.
-pub(crate) fn in_folder(file: InputFile, has_stream_of_its_name: bool) -> Option<FoundKind> {
-    use Format::*;
-    let name = Name::of(file.name());
-    let unread = |cause: String, stands_for_results| {
-        let is_archive = name == Name::Archive;
-        Some(FoundKind::Unread(Unread { file: file.clone(), cause, is_archive, stands_for_results }))
+/// The inputs among the files of a folder.
+pub(crate) fn in_folder(candidates: &[Candidate]) -> Vec<Input> {
+    let patterns_of = |is_wanted: fn(&Candidate) -> bool| {
+        candidates.iter().filter(|it| is_wanted(it)).flat_map(|it| name_patterns(it.file.name())).collect()
     };
-    let format = match name {
-        _ if file.disk_path().is_some_and(|path| path.exists() && !path.is_file()) => {
-            let is_candidate = matches!(name, Name::Stream | Name::RenamedStream);
-            return unread("it is not a regular file".to_owned(), false).filter(|_| is_candidate);
-        }
-        Name::Other | Name::Archive => file.open().map(|contents| contents.format()),
-        _ => file.format(),
+    let folder = Folder {
+        candidates,
+        paths: candidates.iter().map(|it| it.file.name()).collect(),
+        shard_names: patterns_of(Candidate::holds_results),
+        capture_names: patterns_of(|it| matches!(it.format, Ok(Format::Traffic | Format::TestLog))),
     };
-    let format = match (format, name) {
-        (Ok(format), _) => format,
-        (Err(_), Name::Stream) => return Some(FoundKind::Stream(file)),
-        (Err(_), Name::Json) => return Some(report(file)),
-        (Err(_), _) if file.disk_path().is_some_and(|path| !path.exists()) => {
-            return unread("it is a link that leads nowhere".to_owned(), false);
-        }
-        (Err(_), Name::Other | Name::Bundle) => return None,
-        (Err(error), _) => return unread(error.to_string(), false),
-    };
-    match (format, name) {
-        // A log may echo a stream that is also saved under a name of its own.
-        (Messages, Name::Other) if !starts_with_brace(&file) => None,
-        (Messages | CucumberJson, _) => Some(FoundKind::Stream(file)),
-        (NestedMessages, _) => unread(format.why_unread(), true),
-        (NestedCucumberJson, _) => unread(format.why_unread(), false),
-        (Envelope, Name::Json | Name::Bundle) => Some(report(file)),
-        (Traffic | TestLog | SignatureBundle | OwnOutput, _) | (_, Name::Other | Name::Bundle) => None,
-        (Empty | Text, Name::Stream) => Some(FoundKind::Stream(file)),
-        (_, Name::Stream) => unread(format.why_unread(), !matches!(format, OtherJson | Envelope)),
-        (OtherJson, Name::Json) => (has_stream_of_its_name && is_gutted_envelope(&file)).then(|| report(file)),
-        (Text, Name::Json) if starts_with_comment(&file) => None,
-        (Empty | Text | Html | Xml | Binary, Name::Json) => Some(report(file)),
-        (Archive(_) | Compressed(_) | Encoded(_), _) | (_, Name::RenamedStream | Name::Json | Name::Archive) => {
-            unread(format.why_unread(), name == Name::Json)
-        }
-        (_, Name::RenamedJson) => None,
+    candidates.iter().filter_map(|candidate| folder.classify(candidate)).map(Input::found_by_search).collect()
+}
+
+struct Folder<'a> {
+    candidates: &'a [Candidate],
+    paths: HashSet<&'a Path>,
+    shard_names: HashSet<String>,
+    capture_names: HashSet<String>,
+}
+
+impl Folder<'_> {
+    fn classify(&self, candidate: &Candidate) -> Option<Input> {
+        use Format::*;
+        let file = &candidate.file;
+        let format = match &candidate.format {
+            Ok(format) => *format,
+            Err(error) => return Some(Input::unread(file.clone(), error.to_string())),
+        };
+        let name = lower_case_name(file.name());
+        let is_among = |names: &HashSet<String>| name_patterns(file.name()).iter().any(|it| names.contains(it));
+        let is_json = name.ends_with(".json") && !name.ends_with(".sigstore.json") && !candidate.is_in_other_zip;
+        let has_own_stream = || self.paths.contains(&*file.name().with_extension("ndjson"));
+        let is_lost = match format {
+            _ if candidate.is_zip_of_results => false,
+            Messages | CucumberJson => return Some(file.clone().into()),
+            Envelope => return Some(self.report(file)),
+            NestedMessages | NestedCucumberJson => true,
+            EmptyList if is_json || is_among(&self.shard_names) => return Some(file.clone().into()),
+            // A damaged envelope stays a report, so that its stream does not pass as a bare one.
+            Empty | Text | Html | Xml | Binary | EnvelopeRemnant if is_json && has_own_stream() => {
+                return Some(self.report(file));
+            }
+            _ if is_among(&self.shard_names) => true,
+            Traffic | TestLog | SignatureBundle | OwnOutput | Zip => false,
+            Archive(_) | Compressed(_) | Encoded(_) if !candidate.is_in_other_zip => true,
+            Empty | Text | Html | Xml | Binary if is_json => return Some(self.report(file)),
+            _ => is_stream_name(&name) && !is_among(&self.capture_names),
+        };
+        is_lost.then(|| Input::unread(file.clone(), format.why_unread()))
+    }
+
+    fn report(&self, envelope: &InputFile) -> Input {
+        // An envelope on disk finds its files by itself.
+        let neighbours = if envelope.disk_path().is_some() { &[] } else { self.candidates };
+        ReportFiles::new(envelope.clone()).with_neighbours(neighbours.iter().map(|it| it.file.clone())).into()
     }
 }
 
-fn report(envelope: InputFile) -> FoundKind {
-    FoundKind::Report(ReportFiles::new(envelope))
+/// Without a final `.gz`.
+fn lower_case_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).to_owned()
 }
 
-fn head(file: &InputFile) -> String {
-    file.open().map(|contents| contents.head().trim_start().to_owned()).unwrap_or_default()
+fn is_stream_name(name: &str) -> bool {
+    [".ndjson", ".jsonl"].iter().any(|extension| name.contains(extension))
 }
 
-fn starts_with_brace(file: &InputFile) -> bool {
-    head(file).starts_with('{')
+/// Two files are named alike if they share one of these: the path without its digits, or the name at that depth.
+fn name_patterns(path: &Path) -> [String; 2] {
+    let name = lower_case_name(path);
+    let without_digits = path.with_file_name(&name).to_string_lossy().replace(|it: char| it.is_ascii_digit(), "");
+    [without_digits, format!("{}:{name}", path.components().count())]
 }
 
-/// As `tsconfig.json` may.
-fn starts_with_comment(file: &InputFile) -> bool {
-    head(file).starts_with('/')
-}
+#[cfg(test)]
+mod tests {
+    use crate::{Finder, InputFile};
 
-/// Cucumber JSON of a run that had no scenario.
-fn is_list_without_scenarios(file: &InputFile) -> bool {
-    let head = head(file);
-    head.strip_prefix('[').is_some_and(|rest| matches!(rest.trim(), "" | "]") || Outline::of(rest).has("keyword"))
-}
+    const MESSAGES: &str = r#"{"testRunStarted":{}}"#;
+    const JSON: &str = r#"[{"uri":"a.feature","elements":[{"keyword":"Scenario","steps":[{"status":"x"}]}]}]"#;
+    const LOG: &str = r#"{"level":"info","serviceName":"shop","traceId":"t1"}"#;
+    const CALL: &str = r#"{"testId":"t1","method":"GET","uri":"/"}"#;
+    const REPLY: &str = r#"{"message":"Not Found"}"#;
 
-/// An object with no key that an envelope would not have.
-fn is_gutted_envelope(file: &InputFile) -> bool {
-    let head = head(file);
-    let outline = Outline::of(&head);
-    let is_broken = outline.ending == Ending::Malformed;
-    head.starts_with('{') && !is_broken && outline.count_of(&ENVELOPE_KEYS) == outline.keys.len()
+    #[test]
+    fn each_file_beside_a_shard_is_read_lost_or_harmless() {
+        let long_log = "a line of a log\n".repeat(50_000);
+        let table = [
+            ("out/2.out", MESSAGES.to_owned(), "read"),
+            ("out/notes.txt", format!("{long_log}{MESSAGES}"), "read"),
+            ("out/notes.txt", format!("{long_log}{JSON}\nnpm error"), "read"),
+            ("out/any", format!("Results: {JSON}"), "read"),
+            ("out/any", format!("{LOG}\n{JSON}"), "read"),
+            ("out/any", format!("{CALL}\n{MESSAGES}"), "read"),
+            ("out/any", format!("\0\0\0\n{MESSAGES}"), "read"),
+            ("out/any", format!("<html>\n{MESSAGES}"), "read"),
+            ("out/any", format!("[2] {MESSAGES}"), "read"),
+            ("out/2.json", "[]".to_owned(), "read"),
+            ("out/any", format!(r#"{{"report":{JSON}}}"#), "lost"),
+            ("out/any", format!(r#"{{"gherkin_reports":{JSON:?}}}"#), "lost"),
+            ("out/any", "{\n \"testRunStarted\": {\n }\n}".to_owned(), "lost"),
+            ("out/any", "\u{4}\"M\u{18}".to_owned(), "lost"),
+            ("out/any.ndjson", String::new(), "lost"),
+            ("out/any.ndjson", REPLY.to_owned(), "lost"),
+            ("out/2.json", REPLY.to_owned(), "lost"),
+            ("out/2.json", LOG.to_owned(), "lost"),
+            ("out/2.json", String::new(), "lost"),
+            ("out/2.json.gz", "<html>".to_owned(), "lost"),
+            ("out2/3.json", "[1]".to_owned(), "lost"),
+            ("firefox/1.json", REPLY.to_owned(), "lost"),
+            ("out/any.json", "Bad gateway".to_owned(), "report"),
+            ("out/package.json", r#"{"name":"shop"}"#.to_owned(), "harmless"),
+            ("out/tsconfig.json", "// A comment\n{}".to_owned(), "harmless"),
+            ("out/2.log", long_log.clone(), "harmless"),
+            ("out/calls.ndjson", CALL.to_owned(), "harmless"),
+            ("out/report.html", format!("<html><script>all = [{MESSAGES}]</script>"), "harmless"),
+        ];
+        for (name, content, expected) in table {
+            let files = [("out/1.json", JSON), (name, &content)];
+            let files = files.map(|(name, content)| InputFile::in_memory(name, content.as_bytes()));
+            let fate = match Finder::new().find_among(files).unwrap().get(1) {
+                Some(input) if input.is_bare_stream() => "read",
+                Some(input) if input.is_report() => "report",
+                Some(_) => "lost",
+                None => "harmless",
+            };
+            assert_eq!(fate, expected, "{name}: {content:.100}");
+        }
+    }
 }

@@ -1,11 +1,16 @@
 use std::fmt;
-use std::io::{self, Chain, Cursor, Read};
+use std::io::{self, Chain, Cursor, Read, Seek, SeekFrom};
 
+use cukeproof_text::{Decoded, decode};
 use flate2::read::MultiGzDecoder;
+use tempfile::SpooledTempFile;
 
 use crate::format::Format;
 use crate::recognise::{self, HEAD_BYTES};
+use crate::search::{SearchResult, search};
 
+/// Text that was searched for results goes to a temporary file past this size.
+const SEARCHED_BYTES_IN_MEMORY: usize = 4 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A reader with the bytes that were looked at put back in front of it.
@@ -59,14 +64,32 @@ impl<R: Read> Contents<R> {
         recognise::text_of(self.head.get_ref())
     }
 
-    /// What it is, reading to the end if its start does not say.
+    /// What it is, reading to the end if its start shows no results.
     pub(crate) fn format_of_whole(self) -> io::Result<Format> {
-        match self.format {
-            unsure @ (Format::Text | Format::OtherJson) => recognise::by_all_lines(self, unsure),
-            Format::Empty if self.head.get_ref().len() == HEAD_BYTES => recognise::by_all_lines(self, Format::Text),
-            Format::Empty => self.failure.map_or(Ok(Format::Empty), Err),
-            format => Ok(format),
+        let by_head = self.format;
+        if self.is_settled() { Ok(by_head) } else { Ok(search(&mut decode(self), by_head, &mut io::sink())?.format) }
+    }
+
+    /// What it is, and its bytes from where its results start. Lines keep their numbers.
+    ///
+    /// # Errors
+    /// When it cannot be read that far.
+    pub fn into_results(self) -> io::Result<(Format, Results<R>)> {
+        let by_head = self.format;
+        if self.is_settled() {
+            return Ok((by_head, Results(Source::FromStart(self))));
         }
+        let (mut rest, mut searched) = (decode(self), SpooledTempFile::new(SEARCHED_BYTES_IN_MEMORY));
+        let SearchResult { format, preamble: (bytes, lines) } = search(&mut rest, by_head, &mut searched)?;
+        searched.seek(SeekFrom::Start(bytes))?;
+        Ok((format, Results(Source::Searched(Box::new(io::repeat(b'\n').take(lines).chain(searched).chain(rest))))))
+    }
+
+    /// Whether nothing after its start could change its format.
+    fn is_settled(&self) -> bool {
+        use Format::*;
+        self.format.holds_results()
+            || matches!(self.format, SignatureBundle | Zip | Archive(_) | Compressed(_) | Encoded(_) | Media)
     }
 }
 
@@ -97,5 +120,31 @@ impl<R: Read> Read for Unpacker<R> {
 impl<R> fmt::Debug for Contents<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Contents").field("format", &self.format).finish_non_exhaustive()
+    }
+}
+
+/// What [`Contents::into_results`] returns.
+pub struct Results<R>(Source<R>);
+
+/// Blank lines in place of a preamble, the rest of what was searched, and what was not.
+type Searched<R> = Chain<Chain<io::Take<io::Repeat>, SpooledTempFile>, Decoded<Contents<R>>>;
+
+enum Source<R> {
+    FromStart(Contents<R>),
+    Searched(Box<Searched<R>>),
+}
+
+impl<R: Read> Read for Results<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Source::FromStart(contents) => contents.read(buffer),
+            Source::Searched(text) => text.read(buffer),
+        }
+    }
+}
+
+impl<R> fmt::Debug for Results<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Results").finish_non_exhaustive()
     }
 }

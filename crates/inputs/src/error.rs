@@ -41,6 +41,17 @@ pub enum FindError {
         /// What it is.
         format: Format,
     },
+    /// A zip is past a limit.
+    #[error("{} is too large: a zip may hold {files} files that unpack to {}", path.display(), cukeproof_text::byte_size(*bytes))]
+    #[non_exhaustive]
+    ZipTooLarge {
+        /// The zip.
+        path: PathBuf,
+        /// The most files that it may hold.
+        files: usize,
+        /// The most bytes that they may unpack to.
+        bytes: u64,
+    },
     /// A pattern to exclude is not a glob.
     #[error("\"{pattern}\" is not a glob: {reason}")]
     Glob {

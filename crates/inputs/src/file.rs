@@ -1,11 +1,12 @@
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cukeproof_text::TextError;
-use tempfile::NamedTempFile;
+use same_file::Handle;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::contents::Contents;
 use crate::format::Format;
@@ -15,14 +16,20 @@ use crate::format::Format;
 pub struct InputFile {
     name: PathBuf,
     place: Place,
+    /// The zip that it was extracted from.
+    zip: Option<Arc<InputFile>>,
 }
+
+pub(crate) trait ReadAndSeek: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> ReadAndSeek for T {}
 
 #[derive(Clone)]
 enum Place {
     Disk,
     Stdin,
     Memory(Arc<[u8]>),
-    CopyOfPipe(Arc<NamedTempFile>),
+    Temporary(Arc<TempPath>),
 }
 
 impl InputFile {
@@ -31,17 +38,17 @@ impl InputFile {
 
     /// The file or pipe at `path`.
     pub fn on_disk(path: impl Into<PathBuf>) -> Self {
-        InputFile { name: path.into(), place: Place::Disk }
+        InputFile { name: path.into(), place: Place::Disk, zip: None }
     }
 
     /// Standard input.
     pub fn stdin() -> Self {
-        InputFile { name: Self::STDIN.into(), place: Place::Stdin }
+        InputFile { name: Self::STDIN.into(), place: Place::Stdin, zip: None }
     }
 
     /// Bytes in memory, which messages call `name`.
     pub fn in_memory(name: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
-        InputFile { name: name.into(), place: Place::Memory(bytes.into()) }
+        InputFile { name: name.into(), place: Place::Memory(bytes.into()), zip: None }
     }
 
     /// Its path as it was given or found, or its name.
@@ -60,7 +67,7 @@ impl InputFile {
             Place::Disk => self.name.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
             Place::Stdin => None,
             Place::Memory(bytes) => Some(bytes.len() as u64),
-            Place::CopyOfPipe(copy) => copy.as_file().metadata().ok().map(|it| it.len()),
+            Place::Temporary(copy) => copy.metadata().ok().map(|it| it.len()),
         }
     }
 
@@ -77,10 +84,23 @@ impl InputFile {
         if self.can_be_reread() {
             return Ok(self.clone());
         }
-        let mut pipe = self.open_raw()?;
-        let mut copy = NamedTempFile::new()?;
-        io::copy(&mut pipe, &mut copy)?;
-        Ok(InputFile { name: self.name.clone(), place: Place::CopyOfPipe(copy.into()) })
+        Ok(InputFile { name: self.name.clone(), place: temporary_copy(self.open_raw()?)?, zip: None })
+    }
+
+    /// A member of `zip`. One whose content is not needed is left empty.
+    pub(crate) fn extracted(name: PathBuf, zip: &InputFile, content: Option<impl Read>) -> io::Result<Self> {
+        let place = content.map_or_else(|| Ok(Place::Memory(Arc::default())), temporary_copy)?;
+        Ok(InputFile { name, place, zip: Some(zip.clone().into()) })
+    }
+
+    /// Whether it was extracted from a zip.
+    pub fn is_in_zip(&self) -> bool {
+        self.zip.is_some()
+    }
+
+    /// Its path if it is on disk, or else that of the zip that holds it.
+    pub fn stored_at(&self) -> Option<&Path> {
+        self.zip.as_ref().map_or(self.disk_path(), |zip| zip.stored_at())
     }
 
     /// Its bytes as they are stored.
@@ -88,11 +108,15 @@ impl InputFile {
     /// # Errors
     /// When it cannot be opened.
     pub fn open_raw(&self) -> io::Result<Box<dyn Read + Send>> {
+        Ok(if let Place::Stdin = self.place { Box::new(io::stdin()) } else { self.open_seekable()? })
+    }
+
+    pub(crate) fn open_seekable(&self) -> io::Result<Box<dyn ReadAndSeek>> {
         Ok(match &self.place {
             Place::Disk => Box::new(File::open(&self.name)?),
-            Place::Stdin => Box::new(io::stdin()),
+            Place::Stdin => return Err(io::ErrorKind::NotSeekable.into()),
             Place::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
-            Place::CopyOfPipe(copy) => Box::new(copy.reopen()?),
+            Place::Temporary(copy) => Box::new(File::open(&**copy)?),
         })
     }
 
@@ -120,11 +144,13 @@ impl InputFile {
         self.open()?.format_of_whole()
     }
 
-    /// Whether it is the file at `path`, under whatever name or link.
+    /// Whether its bytes come from the file at `path`: under whatever name or link, from within that zip, or through
+    /// a redirection of standard input.
     pub fn is_at(&self, path: &Path) -> bool {
         // Opening a pipe to compare it would wait for its other end.
-        self.disk_path()
-            .is_some_and(|own| own.is_file() && path.is_file() && same_file::is_same_file(own, path).unwrap_or(false))
+        let open = |path: &Path| Some(path).filter(|it| it.is_file()).and_then(|it| Handle::from_path(it).ok());
+        let own = || if self.name == Path::new(Self::STDIN) { Handle::stdin().ok() } else { open(self.stored_at()?) };
+        open(path).is_some_and(|other| own() == Some(other))
     }
 
     /// What is equal for two paths to one file.
@@ -133,13 +159,19 @@ impl InputFile {
     }
 }
 
+fn temporary_copy(mut content: impl Read) -> io::Result<Place> {
+    let mut copy = NamedTempFile::new()?;
+    io::copy(&mut content, &mut copy)?;
+    Ok(Place::Temporary(copy.into_temp_path().into()))
+}
+
 impl PartialEq for InputFile {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
             && match (&self.place, &other.place) {
                 (Place::Disk, Place::Disk) | (Place::Stdin, Place::Stdin) => true,
                 (Place::Memory(own), Place::Memory(other)) => own == other,
-                (Place::CopyOfPipe(own), Place::CopyOfPipe(other)) => Arc::ptr_eq(own, other),
+                (Place::Temporary(own), Place::Temporary(other)) => Arc::ptr_eq(own, other),
                 _ => false,
             }
     }

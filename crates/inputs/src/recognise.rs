@@ -1,6 +1,6 @@
-//! Tells a file's format from its bytes.
+//! Tells a file's format from its first bytes.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
 
 use cukeproof_messages::{Message, mentions_message};
 
@@ -10,10 +10,7 @@ use crate::json_outline::{Ending, Outline};
 /// How much of a file [`by_head`] wants.
 pub(crate) const HEAD_BYTES: usize = 16 << 10;
 
-/// [`by_all_lines`] looks at a longer line in pieces.
-const PIECE_BYTES: u64 = 1 << 20;
-
-pub(crate) const ENVELOPE_KEYS: [&str; 9] =
+const ENVELOPE_KEYS: [&str; 9] =
     ["schemaVersion", "provider", "sdk", "tck", "backend", "declaration", "results", "knownDeviations", "provenance"];
 
 /// What a feature may have in Cucumber JSON.
@@ -21,9 +18,14 @@ const FEATURE_KEYS: [&str; 11] =
     ["keyword", "uri", "line", "location", "tags", "id", "name", "description", "elements", "status", "type"];
 
 /// Each with its offset.
-const MAGIC_NUMBERS: [(usize, &[u8], Format); 13] = [
-    (0, b"PK\x03\x04", Format::Archive("zip")),
-    (0, b"PK\x05\x06", Format::Archive("zip")),
+const MAGIC_NUMBERS: [(usize, &[u8], Format); 18] = [
+    (0, b"\x89PNG", Format::Media),
+    (0, b"\xff\xd8\xff", Format::Media),
+    (8, b"WEBPVP8", Format::Media),
+    (0, b"\x1a\x45\xdf\xa3", Format::Media),
+    (0, b"\0\0\0\x20ftyp", Format::Media),
+    (0, b"PK\x03\x04", Format::Zip),
+    (0, b"PK\x05\x06", Format::Zip),
     (0, b"7z\xbc\xaf", Format::Archive("7z")),
     (0, b"Rar!\x1a", Format::Archive("rar")),
     (257, b"ustar\0", Format::Archive("tar")),
@@ -46,45 +48,23 @@ pub(crate) fn by_head(head: &[u8]) -> Format {
     let text = text.trim_start();
     let whole = match text.as_bytes() {
         [] => return Format::Empty,
+        _ if text.starts_with("### Run: ") => Format::OwnOutput,
         [b'<', ..] => markup(text),
         [b'{', ..] => object(text),
         [b'[', ..] => list(text),
+        // JSON with comments, as in `tsconfig.json`.
+        [b'/', b'/' | b'*', ..] => Format::OtherJson,
         [b'\0', b'{' | b'[', ..] => Format::Encoded("UTF-16 without a byte order mark"),
         _ if text.contains('\0') => Format::Binary,
         _ => Format::Text,
     };
     // Log lines can look like anything, and messages may follow them.
     match whole {
-        Format::CucumberJson | Format::NestedMessages | Format::Html => whole,
+        Format::CucumberJson | Format::NestedMessages => whole,
         _ if text.lines().any(starts_a_message) => Format::Messages,
         Format::OtherJson | Format::Text => text.lines().find_map(capture_line).unwrap_or(whole),
         _ => whole,
     }
-}
-
-/// Looks through all of a file whose head showed only `by_head`: other text, or other JSON.
-pub(crate) fn by_all_lines(input: impl Read, by_head: Format) -> io::Result<Format> {
-    let mut input = BufReader::new(cukeproof_text::decode(input));
-    let mut piece = Vec::new();
-    let (mut messages, mut feature_keys) = (false, [false; 3]);
-    while input.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut piece)? > 0 {
-        let line = String::from_utf8_lossy(&piece);
-        if starts_a_message(&line) {
-            return Ok(Format::Messages);
-        }
-        messages |= mentions_message(&line);
-        for (seen, key) in feature_keys.iter_mut().zip(["\"elements\"", "\"steps\"", "\"keyword\""]) {
-            *seen |= line.contains(key);
-        }
-        piece.clear();
-    }
-    Ok(match by_head {
-        // Behind a log's prefix. Reading them says which lines are lost.
-        Format::Text if messages => Format::Messages,
-        _ if messages => Format::NestedMessages,
-        _ if feature_keys == [true; 3] => Format::NestedCucumberJson,
-        _ => by_head,
-    })
 }
 
 pub(crate) fn text_of(head: &[u8]) -> String {
@@ -94,7 +74,7 @@ pub(crate) fn text_of(head: &[u8]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn starts_a_message(line: &str) -> bool {
+pub(crate) fn starts_a_message(line: &str) -> bool {
     let after_key = || {
         let line = line.trim_start_matches('\u{feff}').trim_start();
         let (key, rest) = line.strip_prefix('{')?.trim_start().strip_prefix('"')?.split_once('"')?;
@@ -115,9 +95,11 @@ fn capture_line(line: &str) -> Option<Format> {
     if outline.has("testid") && outline.has("event") && !outline.has("uri") {
         return Some(Format::TestLog);
     }
-    let call_keys = ["method", "uri", "servicename", "callername", "requestresponseid", "traceid"];
-    (outline.has("testid") || outline.count_of(&call_keys) >= 2 || outline.keys == ["method"])
-        .then_some(Format::Traffic)
+    // A service's own log names the service and the trace too, but no call.
+    let is_call = outline.count_of(&["testid", "requestresponseid", "callername"]) > 0
+        || outline.count_of(&["method", "uri"]) == 2
+        || outline.keys == ["method"];
+    is_call.then_some(Format::Traffic)
 }
 
 fn markup(text: &str) -> Format {
@@ -158,17 +140,21 @@ fn object(text: &str) -> Format {
     let is_spread_message = matches!(&outline.keys[..], [key] if Message::TYPE_NAMES.contains(&key.as_str()));
     match () {
         _ if is_envelope => Format::Envelope,
-        _ if has_numbered_version => Format::OwnOutput,
+        _ if has_numbered_version || text.contains(r#""generatedBy": "cukeproof"#) => Format::OwnOutput,
         _ if is_bundle => Format::SignatureBundle,
         _ if is_spread_message && !text.lines().any(starts_a_message) && mentions_message(text) => {
             Format::NestedMessages
         }
+        _ if outline.ending != Ending::Malformed && envelope_keys == outline.keys.len() => Format::EnvelopeRemnant,
         _ => Format::OtherJson,
     }
 }
 
-fn list(text: &str) -> Format {
+pub(crate) fn list(text: &str) -> Format {
     let first = text[1..].trim_start();
+    if matches!(first.trim_end(), "" | "]") {
+        return Format::EmptyList;
+    }
     if first.starts_with('\0') {
         return Format::Encoded("UTF-16 without a byte order mark");
     }
@@ -186,5 +172,10 @@ fn list(text: &str) -> Format {
     let has_scenarios = mentions("elements") && ["keyword", "steps", "embeddings", "uri"].into_iter().any(mentions);
     let is_cut_feature =
         outline.ending == Ending::CutShort && outline.keys.iter().all(|key| FEATURE_KEYS.contains(&key.as_str()));
-    if has_scenarios || is_cut_feature { Format::CucumberJson } else { Format::OtherJson }
+    let is_feature_without_scenarios = outline.has("keyword") && outline.count_of(&["uri", "location"]) > 0;
+    if has_scenarios || is_cut_feature || is_feature_without_scenarios {
+        Format::CucumberJson
+    } else {
+        Format::OtherJson
+    }
 }

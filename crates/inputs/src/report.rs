@@ -34,6 +34,11 @@ impl ReportFiles {
         self
     }
 
+    /// The files that it can find by name, if its envelope is in memory or in a zip.
+    pub fn neighbours(&self) -> &[InputFile] {
+        &self.neighbours
+    }
+
     /// The envelope's file.
     pub fn envelope_file(&self) -> &InputFile {
         &self.envelope

@@ -32,7 +32,7 @@ mod read;
 mod record;
 
 pub use id::Id;
-pub use merge::{MergeError, MergeLog, MergedRun, Merger};
+pub use merge::{CaseAddress, MergeError, MergeLog, MergedRun, Merger};
 pub use model::*;
 pub use read::{Entry, MAX_LINE_BYTES, Problem, ProblemKind, ReadError, ReadLog, Reader, mentions_message};
 pub use record::{Evidence, OpenAttempt, PlannedCase, Recorder, Slot, StepOutcome};

@@ -1,8 +1,9 @@
 //! Draws runs, verdicts and comparisons as HTML, JUnit XML, Markdown and badges. It decides no outcome.
 //!
 //! A [`report::Reporter`] publishes one run as living documentation, and a [`matrix::Site`] sets many conformance
-//! reports side by side. [`junit`], [`cucumber_json`], [`github`], [`markdown`], [`rerun`] and [`csv`] write text for
-//! other programs.
+//! reports side by side. [`text`] is for a terminal. [`junit`], [`cucumber_json`], [`ctrf`], [`json`], [`github`],
+//! [`markdown`], [`rerun`] and [`csv`] write for other programs. Get the run from a [`load::Loader`], which hides its
+//! secrets.
 //!
 //! ```
 //! use cukeproof_render::report::Reporter;
@@ -21,25 +22,28 @@
 
 mod calendar;
 pub mod csv;
+pub mod ctrf;
 pub mod cucumber_json;
 mod diagram;
-// Shared with the command line, and not part of the API.
-#[doc(hidden)]
-pub mod failures;
+mod failures;
 pub mod github;
+mod groups;
 pub mod history;
 mod html;
+pub mod json;
 pub mod junit;
 pub mod markdown;
 pub mod matrix;
 pub mod report;
 pub mod rerun;
 pub mod steps;
-// Shared with the command line, and not part of the API.
-#[doc(hidden)]
-pub mod words;
+pub mod text;
+mod words;
 
 pub use cukeproof_captures as captures;
 pub use cukeproof_compare as compare;
+pub use cukeproof_load as load;
 pub use cukeproof_rollup as rollup;
 pub use cukeproof_verify as verify;
+
+pub use groups::Grouping;

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::history::words::milliseconds;
 use crate::html::{count, grouped};
 use crate::markdown::syntax::{capped, code, code_cell, left_out, row, text};
-use crate::words::{first_lines, one_line, place};
+use crate::words::{first_lines, one_line, place, with_reasons};
 
 /// So that one long list leaves room in a comment for the other three.
 const MOST_ROWS: usize = 50;
@@ -67,8 +67,7 @@ fn definition(definition: &Definition) -> String {
 }
 
 /// `18 step definitions, 3 unused; 1 undefined step; 1 ambiguous step`.
-#[doc(hidden)]
-pub fn headline(usage: &StepUsage) -> String {
+pub(crate) fn headline(usage: &StepUsage) -> String {
     let mut parts = vec![match usage.definitions.len() {
         0 => "No step definitions".to_owned(),
         all => format!("{}, {} unused", count(all, "step definition"), grouped(usage.unused().count())),
@@ -78,33 +77,35 @@ pub fn headline(usage: &StepUsage) -> String {
     parts.join("; ")
 }
 
-/// Why the list of definitions is empty, or why one that looks unused may not be.
-#[doc(hidden)]
+/// What is missing from the run, why the list of definitions is empty, or why one that looks unused may not be.
 pub fn caveats(usage: &StepUsage) -> Vec<String> {
+    let outcome = usage.outcome.filter(|_| !usage.reasons.iter().all(|it| it.kind.is_shown_by_results()));
+    let of_run = outcome.map(|outcome| format!("The run is {}", with_reasons(outcome, &usage.reasons)));
     if usage.definitions.is_empty() {
         let why = "The results hold no step definitions, so their use cannot be told. Cucumber JSON and some runners' streams have none";
-        return vec![why.to_owned()];
+        return of_run.into_iter().chain([why.to_owned()]).collect();
     }
     let doubts = [
         (usage.unattributed_steps, "step", "ran without the results naming a definition"),
         (usage.scenarios_not_run, "scenario", "never started"),
     ];
     let matter = doubts.into_iter().filter(|(number, ..)| *number > 0 && usage.unused().next().is_some());
-    matter
-        .map(|(number, noun, what)| format!("{} {what}, and may use what looks unused", count(number, noun)))
+    of_run
+        .into_iter()
+        .chain(
+            matter.map(|(number, noun, what)| format!("{} {what}, and may use what looks unused", count(number, noun))),
+        )
         .collect()
 }
 
 /// A definition's uses, total time and worst time.
-#[doc(hidden)]
-pub fn figures(usage: &DefinitionUsage) -> [String; 3] {
+pub(crate) fn figures(usage: &DefinitionUsage) -> [String; 3] {
     let time = |time: f64| if usage.executions == 0 { "-".to_owned() } else { milliseconds(time) };
     [grouped(usage.uses), time(usage.total_ms), time(usage.worst_ms)]
 }
 
 /// `a.feature:4, b.feature:9 and 2 more`.
-#[doc(hidden)]
-pub fn places(step: &UnmatchedStep) -> String {
+pub(crate) fn places(step: &UnmatchedStep) -> String {
     let named: Vec<_> = step.places.iter().take(PLACES_NAMED).map(|it| place(&it.path, it.line)).collect();
     match step.places.len() - named.len() {
         0 => named.join(", "),
@@ -113,16 +114,14 @@ pub fn places(step: &UnmatchedStep) -> String {
 }
 
 /// Groups the steps that have the same snippets or definitions, as the rows of an outline do. No group is empty.
-#[doc(hidden)]
-pub fn with_one_remedy(steps: &[UnmatchedStep]) -> Vec<Vec<&UnmatchedStep>> {
+pub(crate) fn with_one_remedy(steps: &[UnmatchedStep]) -> Vec<Vec<&UnmatchedStep>> {
     let mut groups = IndexMap::<_, Vec<_>>::new();
     steps.iter().for_each(|step| groups.entry((&step.definitions, remedy_lines(step))).or_default().push(step));
     groups.into_values().collect()
 }
 
 /// A step's snippets with a blank line between them; or its message, if nothing else explains it.
-#[doc(hidden)]
-pub fn remedy_lines(step: &UnmatchedStep) -> Vec<String> {
+pub(crate) fn remedy_lines(step: &UnmatchedStep) -> Vec<String> {
     match &step.message {
         Some(message) if step.snippets.is_empty() && step.definitions.is_empty() => first_lines(message, 10),
         _ => step.snippets.join("\n\n").lines().map(one_line).collect(),

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
-use cukeproof_compare::{Change, Diff, SideSummary};
+use cukeproof_compare::{Change, Diff, Edits, SideSummary};
 use cukeproof_envelope::{KnownDeviation, Provider};
-use cukeproof_rollup::{Capabilities, Capability, Counts, Status, StepCounts, Summary};
+use cukeproof_rollup::{
+    Capabilities, Capability, Completeness, Counts, Outcome, Reason, Run, Status, StepCounts, Summary,
+};
 use cukeproof_verify::{Failure, RESULTS_PER_SCENARIO_ONLY, Verdict, Verification};
 
 use crate::html::{count, grouped, plain};
@@ -37,6 +39,25 @@ pub fn first_lines(text: &str, most: usize) -> Vec<String> {
         last.push_str(" …");
     }
     first
+}
+
+/// What belongs beside a run's outcome: that its completeness is unproven, and that a quarantine lets it through.
+pub fn outcome_notes(run: &Run) -> impl Iterator<Item = &'static str> + use<> {
+    let is_excused = run.passes_gate() && run.outcome() == Outcome::Failed;
+    let notes =
+        [(is_excused, "only in quarantine"), (run.completeness() == Completeness::Unproven, "completeness unproven")];
+    notes.into_iter().filter_map(|(holds, note)| holds.then_some(note))
+}
+
+/// The same, each after a comma.
+pub fn after_outcome(run: &Run) -> String {
+    outcome_notes(run).flat_map(|note| [", ", note]).collect()
+}
+
+/// `incomplete: 2 shards were expected, and 1 was read`.
+pub fn with_reasons(outcome: Outcome, reasons: &[Reason]) -> String {
+    let messages: Vec<_> = reasons.iter().map(|reason| one_line(&reason.message)).collect();
+    if messages.is_empty() { outcome.to_string() } else { format!("{outcome}: {}", messages.join("; ")) }
 }
 
 /// A status in words: `not run` where JSON has `notRun`.
@@ -126,6 +147,17 @@ pub fn change_name(change: &Change) -> String {
     change.environment.as_ref().map_or_else(|| change.name.clone(), |name| format!("[{name}] {}", change.name))
 }
 
+/// A changed scenario's former key if it moved, and its edits.
+pub fn edits(change: &Change) -> impl Iterator<Item = String> {
+    let former = change.previous_key.iter().filter(|_| change.edits.is_none()).map(|key| format!("was {key}"));
+    former.chain(change.edits.iter().flat_map(Edits::lines))
+}
+
+/// Why a side's outcome is not `passed`, where its counts do not say.
+pub fn reasons_of_side(side: &SideSummary) -> impl Iterator<Item = &Reason> {
+    side.reasons.iter().filter(|reason| !reason.kind.is_shown_by_results())
+}
+
 /// What belongs beside a verdict: how much it rests on, the signature's state, and whether a warning was denied.
 pub fn verdict_note(verification: &Verification) -> String {
     let mut note = verification.suite().to_string();
@@ -142,6 +174,12 @@ pub fn verdict_note(verification: &Verification) -> String {
         note.push_str("; not accepted, because a warning is denied");
     }
     note
+}
+
+/// Why a bare stream's outcome is not `passed`, where its failures do not say. A report has findings for that.
+pub fn reasons_of_stream(verification: &Verification) -> Vec<Reason> {
+    let is_shown = |reason: &Reason| !verification.is_report() && !reason.kind.is_shown_by_results();
+    verification.reasons().into_iter().filter(is_shown).collect()
 }
 
 /// The mandatory scenarios, then each capability.

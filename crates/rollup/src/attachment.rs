@@ -27,6 +27,11 @@ pub struct Attachment {
 pub trait AttachmentSink: Send {
     /// Called once for each `attachment` message, in stream order.
     fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment);
+
+    /// Whether it needs the bodies of pictures and videos. If not, most of those arrive empty, which is faster.
+    fn wants_pictures(&self) -> bool {
+        true
+    }
 }
 
 impl<F: FnMut(AttachmentId, &messages::Attachment) + Send> AttachmentSink for F {

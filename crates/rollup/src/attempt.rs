@@ -45,6 +45,21 @@ impl<'a> Attempt<'a> {
         ends.map(|end| end.duration_since(self.record.started)).max()
     }
 
+    /// The durations of its steps and hooks, added up.
+    pub(crate) fn step_time(self) -> Duration {
+        self.record.steps.total_duration()
+    }
+
+    /// The shard that it ran in.
+    pub fn shard(self) -> &'a Shard {
+        self.shard
+    }
+
+    /// If its message was redacted, the [`cause_digest`](crate::cause_digest) that the message had before.
+    pub fn unredacted_cause(self) -> Option<u64> {
+        self.record.cause_digest
+    }
+
     /// The thread or process that ran it.
     pub fn worker_id(self) -> Option<&'a str> {
         self.record.worker_id.as_deref()

@@ -1,42 +1,43 @@
 use std::fmt;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use cukeproof_envelope::{Digest, DigestReader, Envelope, line_ends_explain};
-use cukeproof_inputs::{FoundKind, InputFile, ReportFiles, Unread};
+use cukeproof_envelope::{Digest, DigestReader, Envelope, ReadError, detect_line_ending_change};
+use cukeproof_inputs::{Input, InputFile, ReportFiles};
 use cukeproof_messages::{Message, ReadLog};
 use foldhash::HashSet;
 
 use crate::assemble::Assembler;
 use crate::hashed_stream::HashedStream;
-use crate::input::open_report;
+use crate::run::UnreadFile;
 use crate::stream::{ReadOptions, StreamLog, Visit};
-use crate::{AttachmentId, AttachmentSink, Input, OpenError, Quarantine, Run, Shard, Warning, losses, roster};
+use crate::{AttachmentId, AttachmentSink, Gate, OpenError, Quarantine, Run, Shard, Warning};
+use crate::{copies, losses, reruns, roster};
 
 /// Told how many more bytes have been read, from whichever thread read them.
 pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
 
-/// Reads any number of inputs as the shards of one [`Run`]. Each may be Cucumber Messages or Cucumber JSON, with or
-/// without gzip.
+/// Reads any number of inputs as the shards and reruns of one [`Run`], and judges it. Each input may be Cucumber
+/// Messages or Cucumber JSON, with or without gzip.
 ///
 /// By default it is tolerant, stays on the calling thread and drops attachment bodies.
 #[derive(Default)]
 pub struct RunBuilder<'s> {
     options: ReadOptions,
     is_compact: bool,
+    detects_reruns: bool,
     progress: Option<Progress>,
     sink: Option<&'s mut dyn AttachmentSink>,
+    gate: Gate,
     quarantine: Quarantine,
-    /// That of the input being read.
-    environment: Option<Arc<str>>,
     attachments: usize,
-    results_read: HashSet<(PathBuf, Option<Arc<str>>)>,
+    results_read: HashSet<(PathBuf, Option<String>)>,
     shards: Vec<Shard>,
-    logs: Vec<ReadLog>,
-    unread: Vec<Unread>,
-    warnings: Vec<Warning>,
+    /// What was met in each stream that was read.
+    streams: Vec<(ReadLog, Vec<Warning>)>,
+    unread: Vec<UnreadFile>,
 }
 
 impl<'s> RunBuilder<'s> {
@@ -75,6 +76,13 @@ impl<'s> RunBuilder<'s> {
         RunBuilder { is_compact, ..self }
     }
 
+    /// Whether any input may be a rerun of those before it, and not only those that are [marked](Input::as_rerun).
+    /// A test case that follows its own failure within one input is then a retry too.
+    #[must_use]
+    pub fn detect_reruns(self, detects_reruns: bool) -> Self {
+        RunBuilder { detects_reruns, ..self }
+    }
+
     /// Reports bytes as they are read.
     #[must_use]
     pub fn progress(self, progress: Progress) -> Self {
@@ -84,8 +92,14 @@ impl<'s> RunBuilder<'s> {
     /// Hands each attachment's body to `sink`.
     #[must_use]
     pub fn attachments(mut self, sink: &'s mut dyn AttachmentSink) -> Self {
-        self.options.attachment_bodies = true;
+        (self.options.attachment_bodies, self.options.picture_bodies) = (true, sink.wants_pictures());
         RunBuilder { sink: Some(sink), ..self }
+    }
+
+    /// What is expected of the run.
+    #[must_use]
+    pub fn gate(self, gate: Gate) -> Self {
+        RunBuilder { gate, ..self }
     }
 
     /// Marks the failures that `quarantine` lists, and warns of its keys that match nothing. No status changes.
@@ -105,65 +119,52 @@ impl<'s> RunBuilder<'s> {
         Ok(self.finish())
     }
 
-    /// Reads an input, and returns its envelope if it is one. A wrong digest makes the run incomplete.
+    /// Reads an input. Results that do not have their envelope's digest make the run incomplete, and so does a report
+    /// that a search found and that turns out to be damaged.
     ///
     /// # Errors
-    /// When it cannot be opened or read.
-    pub fn add(&mut self, input: &Input) -> Result<Option<Envelope>, OpenError> {
-        let found = input.found();
-        self.environment = found.environment().map(Arc::from);
-        let added = match found.kind() {
-            FoundKind::Report(report) => self.add_report(report).map(Some),
-            FoundKind::Unread(unread) => {
-                self.unread.push(unread.clone());
-                Ok(None)
+    /// When it is past a limit, or was named and cannot be read.
+    pub fn add(&mut self, input: &Input) -> Result<(), OpenError> {
+        let cause = match (input.why_unread(), input.report_files().map(locate_results)) {
+            (Some(cause), _) => cause.to_owned(),
+            (_, None) => return self.add_stream(input, input.file(), open(input.file())?),
+            (_, Some(Ok((envelope, results)))) => return self.add_results(input, &envelope, &results),
+            (_, Some(Err(OpenError::Envelope { source, .. }))) if input.is_from_search() && !is_past_limit(&source) => {
+                source.to_string()
             }
-            _ => open(found.file()).and_then(|it| self.add_reader(&input.to_string(), it)).map(|()| None),
+            (_, Some(Err(OpenError::Results { source, .. }))) if input.is_from_search() => source.to_string(),
+            (_, Some(Err(error))) => return Err(error),
         };
-        self.environment = None;
-        added
+        let environment = input.environment().map(str::to_owned);
+        self.unread.push(UnreadFile { name: input.to_string(), cause, environment });
+        Ok(())
     }
 
-    pub(crate) fn add_report(&mut self, report: &ReportFiles) -> Result<Envelope, OpenError> {
-        let (envelope, results) = open_report(report)?;
-        let is_new =
-            results.disk_path().is_none() || self.results_read.insert((results.identity(), self.environment.clone()));
-        if !is_new {
-            return Ok(envelope);
+    fn add_results(&mut self, input: &Input, envelope: &Envelope, file: &InputFile) -> Result<(), OpenError> {
+        // Two envelopes may point to one stream.
+        let environment = input.environment().map(str::to_owned);
+        if file.stored_at().is_some() && !self.results_read.insert((file.identity(), environment)) {
+            return Ok(());
         }
-        let claimed = envelope.results.digest.as_deref().map(|text| text.parse::<Digest>().ok());
-        let digest = self.add_results(&results, claimed.flatten().as_ref())?;
-        if let (Some(claimed), Some(shard)) = (claimed.filter(|it| *it != Some(digest)), self.shards.last_mut()) {
-            let cause = claimed.and_then(|claimed| line_ends_explain(results.open().ok()?, &claimed).ok()?);
-            losses::note_wrong_digest(shard, report.envelope_file(), cause);
-        }
-        Ok(envelope)
-    }
-
-    /// Reads a report's results, and returns the digest of their bytes. If they were gzipped after `claimed` was
-    /// taken, it is the digest of what they unpack to.
-    ///
-    /// # Errors
-    /// When they cannot be opened or read.
-    pub fn add_results(&mut self, file: &InputFile, claimed: Option<&Digest>) -> Result<Digest, OpenError> {
-        let mut input = HashedStream::new(open(file)?, self.options.threads);
-        self.add_reader(&file.to_string(), &mut input)?;
-        io::copy(&mut input, &mut io::sink()).map_err(OpenError::io(file.name()))?;
-        let stored = input.finish();
+        let mut stream = HashedStream::new(open(file)?, self.options.threads);
+        self.add_stream(input, file, &mut stream)?;
+        io::copy(&mut stream, &mut io::sink()).map_err(OpenError::io(file.name()))?;
+        let (actual, Some(claimed), Some(shard)) = (stream.finish(), &envelope.results.digest, self.shards.last_mut())
+        else {
+            return Ok(());
+        };
+        let expected = claimed.parse::<Digest>().ok();
+        let reopen = || Some(file).filter(|file| file.can_be_reread())?.open().ok();
+        // The results may have been gzipped after the digest was taken.
         let unpacked = || {
-            let mut contents = DigestReader::new(file.open().ok().filter(|contents| contents.is_gzip())?);
+            let mut contents = DigestReader::new(reopen().filter(|contents| contents.is_gzip())?);
             io::copy(&mut contents, &mut io::sink()).ok().map(|_| contents.finish())
         };
-        let differs = claimed.is_some_and(|claimed| *claimed != stored) && file.can_be_reread();
-        Ok(differs.then(unpacked).flatten().filter(|digest| Some(digest) == claimed).unwrap_or(stored))
-    }
-
-    /// Reads a stream from a file, and returns the digest of its bytes.
-    ///
-    /// # Errors
-    /// When it cannot be opened or read.
-    pub fn add_hashed(&mut self, path: impl AsRef<Path>) -> Result<Digest, OpenError> {
-        self.add_results(&InputFile::on_disk(path.as_ref()), None)
+        if expected != Some(actual) && (expected.is_none() || unpacked() != expected) {
+            let cause = expected.and_then(|expected| detect_line_ending_change(reopen()?, &expected).ok()?);
+            losses::note_wrong_digest(shard, input.file(), claimed, actual, cause);
+        }
+        Ok(())
     }
 
     /// Reads a stream from anywhere. Warnings call it `name`.
@@ -171,45 +172,39 @@ impl<'s> RunBuilder<'s> {
     /// # Errors
     /// When `input` fails, or is in a format that is not read.
     pub fn add_reader(&mut self, name: &str, input: impl Read + Send) -> Result<(), OpenError> {
-        let (options, input) = (self.options, Counted { input, progress: self.progress.clone() });
-        self.assemble(name, |visit| options.read(name, input, visit))
+        let described = Input::bytes(name, []);
+        self.add_stream(&described, described.file(), input)
     }
 
-    /// Takes a stream's messages as values. Warnings call it `name`, and count its messages as lines.
-    ///
-    /// ```
-    /// use cukeproof_rollup::messages::{Message, TestRunStarted, Timestamp};
-    /// use cukeproof_rollup::{Outcome, RunBuilder};
-    ///
-    /// let mut builder = RunBuilder::new();
-    /// builder.add_messages("queue", [Message::TestRunStarted(TestRunStarted::new(Timestamp::now()))]);
-    /// assert_eq!(builder.finish().outcome(), Outcome::Incomplete);
-    /// ```
-    pub fn add_messages(&mut self, name: &str, messages: impl IntoIterator<Item = Message>) {
-        let Ok(()) = self.assemble::<std::convert::Infallible>(name, |visit| {
-            let mut read = StreamLog::default();
-            for (line, message) in (1..).zip(messages) {
-                read.log.count(&message);
-                visit(line, message);
-            }
-            Ok(read)
-        });
+    fn add_stream(&mut self, input: &Input, file: &InputFile, bytes: impl Read + Send) -> Result<(), OpenError> {
+        let (options, bytes) = (self.options, Counted { input: bytes, progress: self.progress.clone() });
+        self.assemble(input, file, |visit| options.read(&file.to_string(), bytes, visit))
     }
 
     /// Makes shards of the messages that `read` gives to its visitor.
-    pub(crate) fn assemble<E>(
+    fn assemble(
         &mut self,
-        name: &str,
-        read: impl FnOnce(Visit<'_>) -> Result<StreamLog, E>,
-    ) -> Result<(), E> {
-        let mut assembler = Assembler::new(name, self.environment.clone(), self.is_compact);
-        let mut read = read(&mut |line, message| self.accept(&mut assembler, line, message))?;
+        input: &Input,
+        file: &InputFile,
+        read: impl FnOnce(Visit<'_>) -> Result<StreamLog, OpenError>,
+    ) -> Result<(), OpenError> {
+        let origin = Shard {
+            name: file.to_string(),
+            file: Some(file.clone()),
+            environment: input.environment().map(Arc::from),
+            input: self.streams.len(),
+            is_of_report: input.is_report(),
+            is_from_search: input.is_from_search(),
+            is_rerun: input.is_rerun(),
+            ..Shard::default()
+        };
+        let mut assembler = Assembler::new(&origin, self.is_compact);
+        let read = read(&mut |line, message| self.accept(&mut assembler, line, message))?;
         let mut shard = assembler.finish();
         shard.is_from_cucumber_json = read.is_cucumber_json;
         losses::note_unread_parts(&mut shard, &read);
         self.shards.push(shard);
-        self.warnings.append(&mut read.warnings);
-        self.logs.push(read.log);
+        self.streams.push((read.log, read.warnings));
         Ok(())
     }
 
@@ -226,14 +221,28 @@ impl<'s> RunBuilder<'s> {
         assembler.push(line, message, id);
     }
 
-    /// The run.
+    /// The run, without the inputs that are copies of others, and with its reruns joined.
     pub fn finish(self) -> Run {
-        let RunBuilder { mut shards, logs, unread, mut warnings, quarantine, .. } = self;
+        let RunBuilder { mut shards, streams, unread, gate, quarantine, detects_reruns, .. } = self;
+        let mut roster = roster::list(&shards);
+        let copies = copies::find(&shards, &roster, detects_reruns || shards.iter().any(Shard::is_rerun));
+        if !copies.is_empty() {
+            shards.retain(|shard| !copies.contains(&shard.input));
+            roster = roster::list(&shards);
+        }
         losses::note_shards_without_a_run(&mut shards);
+        let mut reruns = reruns::join(&mut shards, &mut roster, detects_reruns);
+        roster::settle_keys(&shards, &mut roster);
+
+        let kept = streams.into_iter().enumerate().filter(|(input, _)| !copies.contains(input));
+        let (logs, warnings): (_, Vec<_>) = kept.map(|(_, stream)| stream).unzip();
+        let mut warnings = warnings.concat();
         warnings.extend(Warning::from_flaws(&shards).chain(Warning::from_unread(&unread)));
-        let mut run = Run { roster: roster::list(&shards), shards, logs, unread, warnings };
-        let of_scenarios = repeat_warning(&run).into_iter().chain(quarantine.apply(&mut run));
-        run.warnings.extend(of_scenarios);
+        warnings.append(&mut reruns.warnings);
+        let mut run = Run { shards, roster, reruns, logs, unread, warnings, ..Run::default() };
+        run.warnings.extend(repeat_warning(&run));
+        quarantine.apply(&mut run);
+        run.apply_gate(gate);
         run
     }
 }
@@ -245,17 +254,31 @@ impl Run {
     /// When `input` fails, or is in a format that is not read.
     pub fn read(input: impl Read) -> Result<Run, OpenError> {
         let (mut builder, name) = (RunBuilder::new(), "the stream");
-        builder.assemble(name, |visit| ReadOptions::default().read_on_this_thread(name, input, visit))?;
+        let described = Input::bytes(name, []);
+        let read = |visit: Visit<'_>| ReadOptions::default().read_on_this_thread(name, input, visit);
+        builder.assemble(&described, described.file(), read)?;
         Ok(builder.finish())
     }
 }
 
-pub(crate) fn repeat_warning(run: &Run) -> Option<Warning> {
-    let mut repeats = run.scenarios().filter_map(|it| Some((it, it.listed.repeats.as_deref()?)));
-    let (first, key) = repeats.next()?;
+fn locate_results(report: &ReportFiles) -> Result<(Envelope, InputFile), OpenError> {
+    let path = report.envelope_file().name();
+    let envelope = report.envelope().map_err(|error| OpenError::envelope(path, error))?;
+    let results = report.results(&envelope).map_err(|source| OpenError::Results { path: path.into(), source })?;
+    Ok((envelope, results))
+}
+
+fn is_past_limit(error: &ReadError) -> bool {
+    matches!(error, ReadError::TooLarge { .. } | ReadError::TooManyValues { .. })
+}
+
+fn repeat_warning(run: &Run) -> Option<Warning> {
+    let mut repeats = run.scenarios().filter(|scenario| scenario.entry.is_repeat);
+    let first = repeats.next()?;
     let message = format!(
-        "\"{key}\" ran more than once, and each run counts; join a rerun with `merge --rerun`, or name \
-         environments with --env"
+        "\"{}\" ({}) ran more than once, and each run counts; name a rerun with --reruns, or environments with --env",
+        first.name(),
+        first.file_path()
     );
     Some(Warning::new(first.shard().name(), first.stream_line(), message).times(1 + repeats.count() as u64))
 }
@@ -283,4 +306,24 @@ impl fmt::Debug for RunBuilder<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RunBuilder").field("options", &self.options).finish_non_exhaustive()
     }
+}
+
+/// The inputs without those whose results others hold too, as a [run](RunBuilder::finish) leaves them out. One that
+/// cannot be read stays.
+pub fn without_copies(mut inputs: Vec<Input>) -> Vec<Input> {
+    let is_comparable = |input: &Input| input.results_file().is_some_and(|file| file.can_be_reread());
+    if inputs.len() < 2 || !inputs.iter().any(Input::is_bare_stream) {
+        return inputs;
+    }
+    let (mut builder, mut streams) = (RunBuilder::new().compact(true), Vec::new());
+    for input in &inputs {
+        let (stream, shards) = (builder.streams.len(), builder.shards.len());
+        let is_read = is_comparable(input) && builder.add(input).is_ok() && builder.streams.len() > stream;
+        builder.shards.truncate(if is_read { usize::MAX } else { shards });
+        streams.push(is_read.then_some(stream));
+    }
+    let copies = copies::find(&builder.shards, &roster::list(&builder.shards), false);
+    let mut streams = streams.into_iter();
+    inputs.retain(|_| streams.next().flatten().is_none_or(|stream| !copies.contains(&stream)));
+    inputs
 }

@@ -1,154 +1,259 @@
-//! Files whose results another input holds too. What they hold decides, never their names alone.
+//! Inputs whose results other inputs hold too. What they hold decides, never their names alone.
 
+use std::cmp::Reverse;
 use std::hash::Hash;
+use std::path::Path;
+use std::time::Duration;
 
-use cukeproof_inputs::{Format, Found, FoundKind};
-use cukeproof_messages::{Message, Reader};
+use foldhash::{HashMap, HashSet};
 
-use crate::multiset::Multiset;
-use crate::stream::is_cucumber_json;
-use crate::{Input, Outcome, Run, RunBuilder, Scenario, Status};
+use crate::identity::same_run::{Description, KnownFiles, pair_results};
+use crate::roster::ScenarioEntry;
+use crate::run_error::errors_of;
+use crate::{Attempt, Scenario, Shard};
 
-/// One input, and what it holds.
-struct Candidate {
+/// What one input holds.
+struct InputResults<'a> {
     index: usize,
-    run: Run,
+    shards: &'a [Shard],
+    scenarios: Vec<Scenario<'a>>,
 }
 
-pub(crate) fn without_copies(mut found: Vec<Found>) -> Vec<Found> {
-    if found.len() > 1 && found.iter().any(is_bare) {
-        // Twins go first, since a merged stream does not hold the Cucumber JSON of its shards.
-        for find_copies in [json_twins, merged_copies] {
-            let mut is_copy = vec![false; found.len()];
-            for (copy, original) in find_copies(&found) {
-                is_copy[copy] = true;
-                found[copy].files().into_iter().for_each(|file| found[original].stand_for(file));
-            }
-            found = found.into_iter().zip(is_copy).filter(|(_, is_copy)| !is_copy).map(|(it, _)| it).collect();
-        }
-    }
-    found
-}
-
-/// Only a bare stream is ever left out: a report makes a claim of its own.
-fn is_bare(found: &Found) -> bool {
-    matches!(found.kind(), FoundKind::Stream(file) if file.can_be_reread())
-}
-
-/// The start of an input's results, unless looking would use a pipe up.
-fn peek(found: &Found) -> Option<(Format, String)> {
-    let file = Input::from(found.clone()).results_file().ok().filter(|file| file.can_be_reread())?;
-    let contents = file.open().ok().filter(|_| !matches!(found.kind(), FoundKind::Unread(_)))?;
-    Some((contents.format(), contents.head()))
-}
-
-fn is_merged(found: &Found) -> bool {
-    let first = peek(found).and_then(|(_, head)| Reader::new(head.as_bytes()).next()?.ok());
-    first.is_some_and(|entry| matches!(entry.message, Message::Meta(meta) if meta.merged_runs().is_some()))
-}
-
-impl Input {
-    /// Whether it is a file that [`Merge`](crate::Merge) wrote.
-    pub fn is_merged(&self) -> bool {
-        is_merged(&self.found())
-    }
-}
-
-/// What cannot be read is no copy, and will fail when it is read in earnest.
-fn read(found: &[Found], index: usize) -> Option<Candidate> {
-    Some(Candidate { index, run: RunBuilder::new().open(&[found[index].clone().into()]).ok()? })
-}
-
-/// Each Cucumber JSON file whose results are all among the Messages, with one of those streams.
-fn json_twins(found: &[Found]) -> Vec<(usize, usize)> {
-    let is_json = |index: usize| peek(&found[index]).is_some_and(|(format, head)| is_cucumber_json(format, &head));
-    let is_messages = |index: usize| peek(&found[index]).is_some_and(|(format, _)| format == Format::Messages);
-    let (streams, others): (Vec<_>, Vec<_>) = (0..found.len()).partition(|index| is_messages(*index));
-    let jsons: Vec<_> = others.into_iter().filter(|it| is_bare(&found[*it]) && is_json(*it)).collect();
-    if jsons.is_empty() || streams.is_empty() {
-        return Vec::new();
-    }
-    // The JSON has no rule or row, and so no key. Some dialects reword a row's name, and others lack its line.
-    let file_name = |it: Scenario<'_>| it.path().rsplit('/').next().unwrap_or_default().to_owned();
-    let is_bad = |it: Scenario<'_>| !matches!(it.status(), Status::Passed | Status::Skipped);
-    let by_name = |it: Scenario<'_>| (file_name(it), it.name().to_owned(), is_bad(it));
-    let by_line = |it: Scenario<'_>| (file_name(it), it.line(), is_bad(it));
-    let (mut names, mut lines) = (Multiset::default(), Multiset::default());
-    for stream in streams.iter().filter_map(|index| read(found, *index)) {
-        names.add(stream.run.scenarios().map(by_name));
-        lines.add(stream.run.scenarios().map(by_line));
-    }
-
-    let stem = |index: usize| {
-        let name = found[index].file().name();
-        if name.extension().is_some_and(|it| it == "gz") { name.with_extension("") } else { name.to_owned() }
-            .with_extension("")
+/// The places of the inputs that add nothing to the others. A report makes a claim of its own, and is never one.
+pub(crate) fn find(shards: &[Shard], roster: &[ScenarioEntry], may_rerun: bool) -> HashSet<usize> {
+    let new = |shards| InputResults {
+        index: <[Shard]>::first(shards).map_or(0, |it| it.input),
+        shards,
+        scenarios: Vec::new(),
     };
-    let twin_of = |json: Candidate| {
-        let namesake = streams.iter().copied().find(|stream| stem(*stream) == stem(json.index));
-        // One that is empty or cut short may be all that another shard left.
-        let is_whole = !json.run.is_cut_short() && json.run.scenarios().next().is_some();
-        let is_twin = (is_whole || namesake.is_some())
-            && json.run.errors().is_empty()
-            && (names.take(json.run.scenarios().map(by_name)) || lines.take(json.run.scenarios().map(by_line)));
-        is_twin.then(|| (json.index, namesake.unwrap_or(streams[0])))
-    };
-    jsons.into_iter().filter_map(|index| read(found, index)).filter_map(twin_of).collect()
-}
-
-/// A merged stream is a copy if all its shards are there. Otherwise those that are there are copies.
-fn merged_copies(found: &[Found]) -> Vec<(usize, usize)> {
-    if found.len() < 2 || !found.iter().any(is_merged) {
-        return Vec::new();
+    let mut inputs: Vec<_> = shards.chunk_by(|a, b| a.input == b.input).map(new).collect();
+    if inputs.len() < 2 {
+        return HashSet::default();
     }
-    let readable = (0..found.len()).filter(|index| peek(&found[*index]).is_some());
-    let mut rest: Vec<_> = readable.filter_map(|index| read(found, index)).collect();
-    rest.sort_by_cached_key(|it| {
-        (attempts(&it.run).count(), it.run.shards().iter().any(|it| it.merged_runs().is_some()))
-    });
-
-    let mut copies = Vec::new();
-    while let Some(place) = rest.iter().rposition(|it| is_merged(&found[it.index])) {
-        let merged = rest.remove(place);
-        let mut held = Multiset::default();
-        held.add(attempts(&merged.run));
-        let is_held = |part: &mut Candidate| {
-            is_bare(&found[part.index]) && adds_nothing_to(&part.run, &merged.run) && held.has(attempts(&part.run))
-        };
-        let parts: Vec<_> = rest.extract_if(.., is_held).collect();
-        let all_are_there = parts.iter().all(|part| held.take(attempts(&part.run)))
-            && held.is_empty()
-            && parts.iter().map(|part| part.run.run_count()).sum::<usize>() == merged.run.run_count()
-            && parts.iter().map(|part| part.run.scenarios().count()).sum::<usize>() == merged.run.scenarios().count()
-            && parts.iter().any(|part| part.run.outcome() == merged.run.outcome());
-        match parts.first() {
-            Some(first) if all_are_there && is_bare(&found[merged.index]) => {
-                copies.push((merged.index, first.index));
-                rest.extend(parts);
-            }
-            _ => copies.extend(parts.iter().map(|part| (part.index, merged.index))),
-        }
+    for entry in roster.iter().filter(|entry| entry.has_started) {
+        let place = inputs.partition_point(|input| input.index < shards[entry.shard].input);
+        inputs[place].scenarios.push(Scenario { shards, entry });
+    }
+    let mut copies: HashSet<_> = inputs.iter().map(|input| input.index).collect();
+    drop_duplicates(&mut inputs);
+    // Twins go before merged streams, which do not hold the Cucumber JSON of their shards.
+    drop_json_twins(&mut inputs);
+    drop_converted_json(&mut inputs, may_rerun);
+    drop_merged_copies(&mut inputs);
+    for input in inputs {
+        copies.remove(&input.index);
     }
     copies
 }
 
-/// Whether `merged` has whatever is wrong with `part` besides its attempts, and spans the time at which it ran.
-fn adds_nothing_to(part: &Run, merged: &Run) -> bool {
-    let start = |run: &Run| run.started().map(|time| time.since_epoch());
-    let began_after_it = merged.finished().is_some_and(|end| start(part) > Some(end.since_epoch()));
-    (part.errors().is_empty() || merged.outcome() == Outcome::Failed)
-        && (!part.is_cut_short() || merged.is_cut_short())
-        && (part.scenarios().next().is_some()
-            || part.is_cut_short()
-            || (start(part) >= start(merged) && !began_after_it))
+impl<'a> InputResults<'a> {
+    fn is_bare(&self) -> bool {
+        !self.shards[0].is_of_report
+    }
+
+    fn is_json(&self) -> bool {
+        self.shards[0].is_from_cucumber_json
+    }
+
+    fn is_merged(&self) -> bool {
+        self.shards.iter().any(|shard| shard.merged_runs().is_some())
+    }
+
+    fn has_errors(&self) -> bool {
+        self.shards.iter().any(|shard| !errors_of(shard).is_empty())
+    }
+
+    fn is_cut_short(&self) -> bool {
+        !self.shards.iter().any(Shard::holds_run)
+            || self.shards.iter().flat_map(Shard::flaws).any(|it| it.hides_results)
+    }
+
+    /// Whether whatever is wrong with it, besides its scenarios, is wrong with one of `others` too.
+    fn adds_no_fault_to(&self, mut others: impl Iterator<Item = &'a Self> + Clone) -> bool {
+        (!self.has_errors() || others.clone().any(Self::has_errors))
+            && (!self.is_cut_short() || others.any(Self::is_cut_short))
+    }
+
+    fn run_count(&self) -> usize {
+        self.shards.iter().filter(|shard| shard.holds_run()).map(|shard| shard.merged_runs().unwrap_or(1)).sum()
+    }
+
+    fn span(&self) -> Option<(Duration, Duration)> {
+        self.shards.iter().filter_map(Shard::span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    fn stem(&self) -> &'a str {
+        let name = self.shards[0].name();
+        let name = name.strip_suffix(".gz").unwrap_or(name);
+        &name[..name.len() - Path::new(name).extension().map_or(0, |extension| extension.len())]
+    }
+
+    /// What tells each attempt from any other, and survives merging.
+    fn attempts(&self) -> impl Iterator<Item = impl Eq + Hash + Clone + use<'a>> {
+        self.scenarios.iter().flat_map(|scenario| {
+            let place = (scenario.environment(), scenario.file_path(), scenario.line(), scenario.name());
+            scenario
+                .attempts()
+                .map(move |it| (place, it.started().since_epoch(), it.duration(), it.status().is_failure()))
+        })
+    }
 }
 
-/// What tells an attempt from any other, and survives merging.
-fn attempts(run: &Run) -> impl Iterator<Item = impl Eq + Hash + use<>> {
-    run.scenarios().flat_map(|scenario| {
-        scenario.attempts().map(move |attempt| {
-            let place = (scenario.path().to_owned(), scenario.line(), scenario.name().to_owned());
-            (place, attempt.started().since_epoch(), attempt.duration(), attempt.status().is_failure())
-        })
-    })
+/// The same run twice, as when a zip lies beside its content. Only its times show that it is the same.
+fn drop_duplicates(inputs: &mut Vec<InputResults<'_>>) {
+    let mut by_span = HashMap::<_, Vec<usize>>::default();
+    for (place, input) in inputs.iter().enumerate().filter(|(_, input)| !input.scenarios.is_empty()) {
+        input.span().into_iter().for_each(|span| by_span.entry((span, input.is_json())).or_default().push(place));
+    }
+    let mut dropped = HashSet::default();
+    for mut places in by_span.into_values().filter(|places| places.len() > 1) {
+        places.sort_by_key(|place| (inputs[*place].is_bare(), inputs[*place].shards[0].is_rerun));
+        let mut firsts = HashMap::default();
+        for input in places.into_iter().map(|place| &inputs[place]) {
+            let first = *firsts.entry((input.run_count(), input.attempts().collect::<Vec<_>>())).or_insert(input);
+            if first.index != input.index && input.is_bare() && input.adds_no_fault_to([first].into_iter()) {
+                dropped.insert(input.index);
+            }
+        }
+    }
+    inputs.retain(|input| !dropped.contains(&input.index));
+}
+
+/// Cucumber JSON whose scenarios are all among the Messages, each as good or as bad. One stream has one twin.
+fn drop_json_twins(inputs: &mut Vec<InputResults<'_>>) {
+    let (jsons, streams): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.is_json());
+    if jsons.is_empty() || streams.is_empty() {
+        return;
+    }
+    let stems: HashSet<_> = streams.iter().map(|stream| stream.stem()).collect();
+    let mut unclaimed = HashMap::<_, Vec<_>>::default();
+    for scenario in streams.iter().flat_map(|stream| &stream.scenarios) {
+        let description = Description::of(*scenario);
+        unclaimed
+            .entry((description.path, description.steps, scenario.status().is_bad()))
+            .or_default()
+            .push(description);
+    }
+    let files = KnownFiles::new(unclaimed.keys().map(|(path, ..)| *path));
+    let streams_have_errors = streams.iter().any(|stream| stream.has_errors());
+    let mut dropped = HashSet::default();
+    for json in jsons.into_iter().filter(|json| json.is_bare() && (streams_have_errors || !json.has_errors())) {
+        // One that is empty or cut short may be all that another shard left.
+        if (json.is_cut_short() || json.scenarios.is_empty()) && !stems.contains(json.stem()) {
+            continue;
+        }
+        let mut own = HashMap::<_, Vec<_>>::default();
+        for scenario in &json.scenarios {
+            let it = Description::of(*scenario);
+            let path = files.find(it.path).unwrap_or(it.path);
+            own.entry((path, it.steps, scenario.status().is_bad())).or_default().push(Description { path, ..it });
+        }
+        let claim = |(group, own): (&_, &Vec<_>)| {
+            let candidates: &Vec<_> = unclaimed.get(group)?;
+            let pairs = match pair_results(candidates, own) {
+                // A run and its rerun may both have the scenario.
+                pairs if pairs.len() < own.len() => pair_results(&candidates[..own.len().min(candidates.len())], own),
+                pairs => pairs,
+            };
+            (pairs.len() == own.len()).then(|| (*group, pairs.into_iter().map(|pair| pair.0).collect::<HashSet<_>>()))
+        };
+        if let Some(claims) = own.iter().map(claim).collect::<Option<Vec<_>>>() {
+            dropped.insert(json.index);
+            for (group, claimed) in claims {
+                let mut places = 0..;
+                unclaimed.entry(group).or_default().retain(|_| places.next().is_some_and(|it| !claimed.contains(&it)));
+            }
+        }
+    }
+    inputs.retain(|input| !dropped.contains(&input.index));
+}
+
+/// Cucumber JSON whose every result, down to its steps' durations, another input has: what `cucumber-json` wrote.
+fn drop_converted_json(inputs: &mut Vec<InputResults<'_>>, may_rerun: bool) {
+    if inputs.len() < 2 || !inputs.iter().any(InputResults::is_json) {
+        return;
+    }
+    let results: Vec<Vec<_>> =
+        inputs.iter().map(|input| input.scenarios.iter().map(|it| exact_result(*it)).collect()).collect();
+    let mut holders = HashMap::<_, usize>::default();
+    results.iter().flat_map(HashSet::from_iter).for_each(|result| *holders.entry(result).or_default() += 1);
+    let mut places: Vec<_> = (0..inputs.len()).filter(|it| inputs[*it].is_json() && inputs[*it].is_bare()).collect();
+    places.sort_by_key(|it| {
+        (Reverse(results[*it].len()), inputs[*it].attempts().count(), inputs[*it].shards[0].pickles.len())
+    });
+    let mut dropped = HashSet::default();
+    for place in places {
+        let (input, own) = (&inputs[place], HashSet::from_iter(&results[place]));
+        // Without durations, a rerun that fails again looks just like its run.
+        let may_be_rerun = may_rerun && own.iter().all(|(.., time)| time.is_zero());
+        let others = inputs.iter().filter(|other| other.index != input.index && !dropped.contains(&other.index));
+        if !own.is_empty()
+            && !may_be_rerun
+            && own.iter().all(|result| holders[result] > 1)
+            && input.adds_no_fault_to(others)
+        {
+            own.into_iter().for_each(|result| *holders.entry(result).or_default() -= 1);
+            dropped.insert(input.index);
+        }
+    }
+    inputs.retain(|input| !dropped.contains(&input.index));
+}
+
+type ExactResult<'a> = (Option<&'a str>, &'a str, Option<u32>, &'a str, u64, bool, Duration);
+
+fn exact_result(it: Scenario<'_>) -> ExactResult<'_> {
+    let time = it.last_attempt().map(Attempt::step_time).unwrap_or_default();
+    (it.environment(), it.file_path(), it.line(), it.name(), it.steps_digest(), it.status().is_bad(), time)
+}
+
+/// A merged stream is a copy if all its shards are there. Otherwise those that are there are copies.
+fn drop_merged_copies(inputs: &mut Vec<InputResults<'_>>) {
+    if !inputs.iter().any(InputResults::is_merged) {
+        return;
+    }
+    let counts: Vec<_> = inputs.iter().map(|input| counted(input.attempts())).collect();
+    let mut holders = HashMap::<_, Vec<usize>>::default();
+    for (place, counts) in counts.iter().enumerate() {
+        counts.keys().for_each(|attempt| holders.entry(attempt).or_default().push(place));
+    }
+    let without_results: Vec<_> = (0..inputs.len()).filter(|place| counts[*place].is_empty()).collect();
+    let mut merged: Vec<_> = (0..inputs.len()).filter(|place| inputs[*place].is_merged()).collect();
+    merged.sort_by_key(|place| Reverse(counts[*place].len()));
+    let mut dropped = HashSet::default();
+    for place in merged {
+        let (whole, held) = (&inputs[place], &counts[place]);
+        let is_within_span = |part: &InputResults<'_>| match (part.span(), whole.span()) {
+            (Some((start, _)), Some((first, last))) => (first..=last).contains(&start),
+            (part, whole) => part == whole,
+        };
+        let is_part = |other: &usize| {
+            let part = &inputs[*other];
+            *other != place
+                && !dropped.contains(&part.index)
+                && part.is_bare()
+                && counts[*other].iter().all(|(attempt, count)| held.get(attempt) >= Some(count))
+                && (!part.scenarios.is_empty() || part.is_cut_short() || is_within_span(part))
+                && part.adds_no_fault_to([whole].into_iter())
+        };
+        let candidates: HashSet<_> = held.keys().flat_map(|it| &holders[it]).chain(&without_results).copied().collect();
+        let parts: Vec<_> = candidates.into_iter().filter(is_part).map(|it| &inputs[it]).collect();
+        if dropped.contains(&whole.index) || parts.is_empty() {
+            continue;
+        }
+        let all_are_there = counted(parts.iter().flat_map(|part| part.attempts())) == *held
+            && parts.iter().map(|part| part.run_count()).sum::<usize>() == whole.run_count()
+            && parts.iter().map(|part| part.scenarios.len()).sum::<usize>() == whole.scenarios.len()
+            && whole.adds_no_fault_to(parts.iter().copied());
+        match all_are_there && whole.is_bare() {
+            true => dropped.extend([whole.index]),
+            false => dropped.extend(parts.iter().map(|part| part.index)),
+        }
+    }
+    inputs.retain(|input| !dropped.contains(&input.index));
+}
+
+fn counted<T: Eq + Hash>(items: impl Iterator<Item = T>) -> HashMap<T, usize> {
+    let mut counts = HashMap::default();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
 }

@@ -20,6 +20,11 @@ pub enum ExitStatus {
 }
 
 impl ExitStatus {
+    /// `Failed` if the answer is no, and otherwise `Success`.
+    pub fn failed_if(is_no: bool) -> ExitStatus {
+        if is_no { ExitStatus::Failed } else { ExitStatus::Success }
+    }
+
     /// The number.
     pub fn code(self) -> u8 {
         self as u8

@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// The sort of a [`Flaw`].
+/// The kind of a [`Flaw`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FlawKind {
@@ -30,7 +30,7 @@ pub enum FlawKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Flaw {
-    /// Its sort.
+    /// The kind of flaw.
     pub kind: FlawKind,
     /// What is wrong in its first instance.
     pub message: String,
@@ -44,12 +44,23 @@ pub struct Flaw {
     pub(crate) subject: &'static str,
 }
 
+impl Flaw {
+    /// Whether it shows only that the runner stopped before its end.
+    pub fn is_early_end(&self) -> bool {
+        self.kind == FlawKind::Unfinished && self.subject != "run hook"
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Flaws(Vec<Flaw>);
 
 impl Flaws {
     pub fn as_slice(&self) -> &[Flaw] {
         &self.0
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [Flaw] {
+        &mut self.0
     }
 
     pub fn note(

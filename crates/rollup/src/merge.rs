@@ -2,13 +2,16 @@
 
 use std::io::{self, Write};
 
-use cukeproof_inputs::{FoundKind, InputFile};
-use cukeproof_messages::{Exception, MergedRun, Merger, Message, TestRunStarted, Timestamp};
+use cukeproof_cucumber_json::FeatureNotes;
+use cukeproof_inputs::InputFile;
+use cukeproof_messages::{CaseAddress, Exception, MergedRun, Merger, Message, TestRunFinished, TestRunStarted};
+use foldhash::HashMap;
+use indexmap::IndexSet;
 
-use crate::builder::repeat_warning;
-use crate::run_error::ONLY_INCOMPLETE;
-use crate::stream::{ReadOptions, StreamLog};
-use crate::{Input, OpenError, Outcome, Run, RunBuilder, RunErrorKind, Scenario, Status, Warning};
+use crate::reruns::CasePlace;
+use crate::run_notes::{ONLY_INCOMPLETE, RunNotes};
+use crate::stream::ReadOptions;
+use crate::{OpenError, Outcome, ReasonKind, Run, RunErrorKind, Shard};
 
 /// Why inputs could not be merged.
 #[derive(Debug, thiserror::Error)]
@@ -22,177 +25,128 @@ pub enum MergeError {
     Write(io::Error),
 }
 
-/// Writes one Cucumber Messages stream from the shards of a run, or from a run and its reruns.
-///
-/// The shards' outcome is the merged stream's. The stream is [marked](cukeproof_messages::Meta::merged_runs), so that
-/// it counts once beside them.
-///
-/// ```
-/// use cukeproof_rollup::{Input, Merge, Outcome, Run};
-///
-/// let crashed = Input::bytes("shard-1", r#"{"testRunStarted":{}}"#);
-/// let mut merged = Vec::new();
-/// Merge::shards(vec![crashed])?.write(&mut merged)?;
-/// assert_eq!(Run::read(&merged[..])?.outcome(), Outcome::Incomplete);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug)]
-pub struct Merge {
-    is_rerun: bool,
-    files: Vec<InputFile>,
-    /// The inputs, read as shards.
-    before: Run,
-    warnings: Vec<Warning>,
-}
-
-impl Merge {
-    /// Reads the shards of one run.
+impl Run {
+    /// Reads its inputs again, and writes them as one Cucumber Messages stream with nothing redacted. So none of them
+    /// may be a pipe: see [`Input::rereadable`](crate::Input::rereadable).
     ///
-    /// # Errors
-    /// When one cannot be read.
-    pub fn shards(inputs: Vec<Input>) -> Result<Merge, OpenError> {
-        Merge::read(inputs.into_iter().map(rereadable).collect::<Result<_, _>>()?, false, Vec::new())
-    }
-
-    /// Reads a run and its reruns. A later run of a scenario becomes that scenario's next attempt.
+    /// Its reruns become attempts, and what is missing from it stays on record. The stream is
+    /// [marked](cukeproof_messages::Meta::merged_runs), so that it counts once beside its shards.
     ///
-    /// The groups stay in their order, and the inputs within one, such as a folder's, go by their start times.
+    /// ```
+    /// use cukeproof_rollup::{Input, Outcome, Run, RunBuilder};
     ///
-    /// # Errors
-    /// When one cannot be read.
-    pub fn reruns(groups: Vec<Vec<Input>>) -> Result<Merge, OpenError> {
-        let (mut inputs, mut warnings, mut latest) = (Vec::new(), Vec::new(), None::<(Timestamp, String)>);
-        for group in groups {
-            let mut timed = Vec::new();
-            for input in group {
-                let input = rereadable(input)?;
-                timed.push((RunBuilder::new().open(std::slice::from_ref(&input))?.started(), input));
-            }
-            match timed.iter().find(|(start, input)| start.is_none() && is_readable(input)) {
-                Some((_, input)) if timed.len() > 1 => {
-                    let message = "it has no start time, so its folder is merged in name order; name the runs in order";
-                    warnings.push(Warning::new(input, None, message));
-                }
-                _ => timed.sort_by_key(|(start, _)| start.map(Timestamp::since_epoch)),
-            }
-            for (start, input) in timed {
-                match (start, &latest) {
-                    (Some(start), Some((later, name))) if start.since_epoch() < later.since_epoch() => {
-                        let message = format!("it started before {name}, but is merged after it, as its rerun");
-                        warnings.push(Warning::new(&input, None, message));
-                    }
-                    (Some(start), _) => latest = Some((start, input.to_string())),
-                    (None, _) => {}
-                }
-                inputs.push(input);
-            }
-        }
-        Merge::read(inputs, true, warnings)
-    }
-
-    fn read(inputs: Vec<Input>, is_rerun: bool, mut warnings: Vec<Warning>) -> Result<Merge, OpenError> {
-        let before = RunBuilder::new().open(&inputs)?;
-        let expected = repeat_warning(&before).filter(|_| is_rerun);
-        warnings.extend(before.warnings().iter().filter(|warning| Some(*warning) != expected.as_ref()).cloned());
-        let mut files = Vec::<InputFile>::new();
-        for input in inputs.iter().filter(|input| is_readable(input)) {
-            let file = input.results_file()?;
-            // Two envelopes may point to one stream.
-            if !(input.is_report() && file.disk_path().is_some_and(|path| files.iter().any(|it| it.is_at(path)))) {
-                files.push(file);
-            }
-        }
-        Ok(Merge { is_rerun, files, before, warnings })
-    }
-
-    /// Writes the stream, and returns what was wrong with the inputs.
+    /// let crashed = RunBuilder::new().open(&[Input::bytes("shard-1", r#"{"testRunStarted":{}}"#)])?;
+    /// let mut merged = Vec::new();
+    /// crashed.write_merged(&mut merged)?;
+    /// assert_eq!(Run::read(&merged[..])?.outcome(), Outcome::Incomplete);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// When an input can no longer be read, or `output` fails.
-    pub fn write(mut self, mut output: impl Write) -> Result<Vec<Warning>, MergeError> {
-        let (mut written, mut merged, mut after) = (Ok(()), MergedRun::default(), RunBuilder::new());
-        after.assemble::<OpenError>("the merged stream", |visit| {
-            let mut line = 0;
-            merged = self.merge(|mut message| {
-                if let (Message::Meta(meta), false) = (&mut message, self.is_rerun) {
-                    meta.mark_as_merged(self.before.run_count());
-                }
-                if written.is_ok() {
-                    written = message.write_line(&mut output);
-                }
-                // Only reruns change what the scenarios add up to.
-                if self.is_rerun {
-                    line += 1;
-                    visit(line, message);
-                }
-            })?;
-            Ok(StreamLog::default())
-        })?;
-        let after = after.finish();
-        let ending = self.ending(&merged, if self.is_rerun { &after } else { &self.before });
-        let ended = written.and_then(|()| ending.iter().try_for_each(|message| message.write_line(&mut output)));
-        ended.and_then(|()| output.flush()).map_err(MergeError::Write)?;
-
-        let message = "none of its scenarios is in an earlier input, so it reruns nothing; a feature's uri and text must be the same in both";
-        self.warnings
-            .extend(merged.without_reruns.iter().map(|input| Warning::new(&self.files[*input], None, message)));
-        self.warnings.extend(repeat_warning(&after));
-        Ok(self.warnings)
-    }
-
-    fn merge(&self, write: impl FnMut(Message)) -> Result<MergedRun, OpenError> {
-        let read = |index: usize, attachment_bodies, visit: &mut dyn FnMut(Message)| {
-            let (file, options) =
-                (&self.files[index], ReadOptions { attachment_bodies, match_arguments: true, ..Default::default() });
-            let input = file.open_raw().map_err(OpenError::io(file.name()))?;
-            options.read_on_this_thread(&file.to_string(), input, &mut |_, message| visit(message)).map(drop)
+    pub fn write_merged(&self, mut output: impl Write) -> Result<(), MergeError> {
+        let inputs: IndexSet<_> = self.reruns.order.iter().map(|place| self.shards[*place].input).collect();
+        let first_shard = |input: usize| self.shards.partition_point(|shard| shard.input < input);
+        let read = |place: usize, attachment_bodies, visit: &mut dyn FnMut(Message)| {
+            let shard = &self.shards[first_shard(inputs[place])];
+            shard.file.iter().try_for_each(|file| read_again(file, shard.environment(), attachment_bodies, visit))
         };
-        Merger::new().rerun(self.is_rerun).merge_messages(self.files.len(), read, write)
+        let segment_of = |shard: usize| {
+            let input = self.shards[shard].input;
+            (inputs.get_index_of(&input).unwrap_or_default(), shard - first_shard(input))
+        };
+        let mut written = Ok(());
+        let merged = self.merger(segment_of).merge_messages(inputs.len(), read, |mut message| {
+            if let Message::Meta(meta) = &mut message {
+                meta.mark_as_merged(self.run_count());
+            }
+            if written.is_ok() {
+                written = message.write_line(&mut output);
+            }
+        })?;
+        let ended = written.and_then(|()| self.ending(merged).iter().try_for_each(|it| it.write_line(&mut output)));
+        ended.and_then(|()| output.flush()).map_err(MergeError::Write)
     }
 
-    /// The last messages. They say what the scenarios alone would not: that the run failed, or was cut short.
-    fn ending(&self, merged: &MergedRun, scenarios: &Run) -> Vec<Message> {
-        let statuses = scenarios.scenarios().map(Scenario::status);
-        let (outcome, errors) = (self.before.outcome_of(statuses.clone()), self.before.errors());
+    fn merger(&self, segment_of: impl Fn(usize) -> (usize, usize)) -> Merger {
+        let mut merger = Merger::new();
+        for (input, segment) in (0..self.shards.len()).filter(|it| self.shards[*it].is_rerun).map(&segment_of) {
+            merger.mark_as_rerun(input, segment);
+        }
+        let mut repeats = HashMap::default();
+        let mut address = |(place, case): CasePlace| {
+            let (shard, (input, segment)) = (&self.shards[place], segment_of(place));
+            let pickle_id = shard.pickle(shard.cases[case].pickle)?.inspect(|pickle| pickle.id.clone());
+            let repeats: &Vec<_> = repeats.entry(place).or_insert_with(|| repeat_numbers(shard));
+            Some(CaseAddress { input, segment, pickle_id, repeat: repeats[case] })
+        };
+        for (first, later) in &self.reruns.joins {
+            if let Some((first, later)) = address(*first).zip(address(*later)) {
+                merger.join(first, later);
+            }
+        }
+        merger
+    }
+
+    /// The last messages. They say what the scenarios alone would not: that the run failed, or lacks results.
+    fn ending(&self, merged: MergedRun) -> Vec<Message> {
+        let has = |kind| self.reasons.iter().any(|reason| reason.kind == kind);
+        let missing =
+            self.reasons.iter().filter(|it| it.kind.outcome() == Outcome::Incomplete && !it.kind.is_shown_by_results());
+        let doubted = self.shards.iter().filter(|shard| !shard.is_rerun && has(ReasonKind::MayHaveDropped));
+        let notes = RunNotes {
+            missing: missing.map(|reason| reason.message.clone()).collect(),
+            doubt: doubted.filter_map(|it| Some(format!("{}: {}", it.name(), it.doubt()?))).next(),
+            idle: self.idle_time(),
+        };
+        if merged.finished.is_none() && notes == RunNotes::default() && !merged.has_start {
+            return Vec::new();
+        }
+        let last_time = self.shards.iter().filter_map(Shard::span).map(|(_, end)| end).max().unwrap_or_default();
+        let last_time = cukeproof_messages::Timestamp::from_epoch(last_time);
+        let mut finish = merged.finished.unwrap_or_else(|| TestRunFinished::new(None, last_time));
+        let has_failed_scenario = self.scenarios().any(|scenario| scenario.status().is_failure());
+        finish.success = Some(!matches!(self.outcome(), Outcome::Failed | Outcome::Incomplete));
+        finish.message = notes.after(finish.message.as_deref());
+        if self.outcome() == Outcome::Incomplete && notes.missing.is_empty() {
+            finish.message = Some(ONLY_INCOMPLETE.to_owned());
+        }
+        let errors = self.errors();
         let said_at_end =
             errors.iter().find(|it| matches!(it.kind, RunErrorKind::Exception | RunErrorKind::Unsuccessful));
-        let is_cut_short = self.before.is_cut_short();
-
-        let finish = merged.finished.clone().filter(|_| !is_cut_short || said_at_end.is_some()).map(|mut finish| {
-            finish.success = Some(matches!(outcome, Outcome::Passed | Outcome::Empty));
-            if outcome == Outcome::Incomplete {
-                finish.message = Some(ONLY_INCOMPLETE.to_owned());
-            } else if let Some(error) = said_at_end {
-                finish.message.take_if(|message| message == ONLY_INCOMPLETE);
-                // A failing scenario of another shard would otherwise be taken for the reason.
-                if finish.exception.is_none() && statuses.clone().any(Status::is_failure) {
-                    let exception = finish.exception.insert(Exception::new("Error".to_owned()));
-                    exception.message = Some(error.message.clone());
-                }
-            }
-            finish
-        });
-        // A start with no finish is the only way for a stream to say that it was cut short.
-        let needs_open_start = is_cut_short && (finish.is_some() || !merged.has_start);
-        let start = TestRunStarted::new(finish.as_ref().map_or_else(Timestamp::default, |finish| finish.timestamp));
-        finish
-            .map(Message::TestRunFinished)
-            .into_iter()
-            .chain(needs_open_start.then_some(Message::TestRunStarted(start)))
-            .collect()
-    }
-}
-
-fn is_readable(input: &Input) -> bool {
-    !matches!(input.found().kind(), FoundKind::Unread(_))
-}
-
-/// Merging reads each input several times.
-fn rereadable(input: Input) -> Result<Input, OpenError> {
-    match input.found().kind() {
-        FoundKind::Stream(file) if !file.can_be_reread() => {
-            Ok(file.rereadable().map_err(OpenError::io(file.name()))?.into())
+        // A failing scenario or a lost shard would otherwise be taken for the reason.
+        if let Some(error) =
+            said_at_end.filter(|_| finish.exception.is_none() && (has_failed_scenario || !notes.missing.is_empty()))
+        {
+            finish.exception.insert(Exception::new("Error".to_owned())).message = Some(error.message.clone());
         }
-        _ => Ok(input),
+        let start = (!merged.has_start).then(|| Message::TestRunStarted(TestRunStarted::new(finish.timestamp)));
+        start.into_iter().chain([Message::TestRunFinished(finish)]).collect()
     }
+}
+
+fn read_again(
+    file: &InputFile,
+    environment: Option<&str>,
+    attachment_bodies: bool,
+    visit: &mut dyn FnMut(Message),
+) -> Result<(), OpenError> {
+    let options = ReadOptions { attachment_bodies, match_arguments: true, ..ReadOptions::default() };
+    let input = file.open_raw().map_err(OpenError::io(file.name()))?;
+    let mut note_environment = |_, mut message| {
+        if let (Message::GherkinDocument(document), Some(name)) = (&mut message, environment) {
+            let mut notes = FeatureNotes::of(document);
+            let own = notes.environment.take().filter(|own| !own.eq_ignore_ascii_case(name));
+            notes.environment = Some(own.map_or_else(|| name.to_owned(), |own| format!("{name}/{own}")));
+            notes.write_to(document);
+        }
+        visit(message);
+    };
+    options.read_on_this_thread(&file.to_string(), input, &mut note_environment).map(drop)
+}
+
+/// For each test case, how many of the same pickle come before it.
+fn repeat_numbers(shard: &Shard) -> Vec<usize> {
+    let mut counts = HashMap::<_, usize>::default();
+    shard.cases.iter().map(|case| *counts.entry(case.pickle).and_modify(|count| *count += 1).or_default()).collect()
 }

@@ -25,14 +25,14 @@ pub enum KeptPickle<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Pickles {
     storage: Storage,
-    /// What the last pickle was compared with, kept for its memory.
+    /// A scratch buffer, reused to avoid allocation.
     compiled: Pickle,
 }
 
 #[derive(Debug)]
 enum Storage {
     Whole(Vec<(u64, Pickle)>),
-    Compact { pickles: Vec<(u64, Stored)>, all_whole: OnceLock<Vec<(u64, Pickle)>> },
+    Compact(Vec<(u64, Stored)>),
 }
 
 impl Default for Storage {
@@ -62,20 +62,20 @@ pub(crate) struct CompactPickle {
 
 impl Pickles {
     pub fn compact() -> Self {
-        Pickles { storage: Storage::Compact { pickles: Vec::new(), all_whole: OnceLock::new() }, ..Pickles::default() }
+        Pickles { storage: Storage::Compact(Vec::new()), ..Pickles::default() }
     }
 
     pub fn len(&self) -> usize {
         match &self.storage {
             Storage::Whole(pickles) => pickles.len(),
-            Storage::Compact { pickles, .. } => pickles.len(),
+            Storage::Compact(pickles) => pickles.len(),
         }
     }
 
     pub fn push(&mut self, line: u64, pickle: Pickle, documents: &Documents) {
         match &mut self.storage {
             Storage::Whole(pickles) => pickles.push((line, pickle)),
-            Storage::Compact { pickles, .. } => {
+            Storage::Compact(pickles) => {
                 let previous = pickles.last().map(|(_, previous)| previous);
                 let stored = match place_that_gives(&pickle, documents, &mut self.compiled) {
                     Some(place) => Stored::Compact(CompactPickle::new(pickle, place, previous)),
@@ -88,29 +88,59 @@ impl Pickles {
 
     /// Keeps every pickle whole from now on. Call it before a uri gets a second document, which may take its ids.
     pub fn keep_whole(&mut self, documents: &Documents) {
-        if let Storage::Compact { .. } = self.storage {
-            self.storage = Storage::Whole(self.all_whole(documents).to_vec());
+        if let Storage::Compact(pickles) = &mut self.storage {
+            let whole = |(line, stored)| match stored {
+                Stored::Whole(pickle) => (line, *pickle),
+                Stored::Compact(pickle) => (line, pickle.compile(documents)),
+            };
+            self.storage = Storage::Whole(pickles.drain(..).map(whole).collect());
         }
     }
 
     pub fn get<'a>(&'a self, index: usize, documents: &'a Documents) -> (u64, PickleView<'a>) {
         match &self.storage {
             Storage::Whole(pickles) => (pickles[index].0, PickleView::Whole(&pickles[index].1)),
-            Storage::Compact { pickles, .. } => match &pickles[index] {
+            Storage::Compact(pickles) => match &pickles[index] {
                 (line, Stored::Whole(pickle)) => (*line, PickleView::Whole(pickle)),
                 (line, Stored::Compact(pickle)) => (*line, PickleView::Compact(pickle, documents)),
             },
         }
     }
 
-    pub fn all_whole(&self, documents: &Documents) -> &[(u64, Pickle)] {
-        let whole = |(line, stored): &(u64, Stored)| match stored {
-            Stored::Whole(pickle) => (*line, (**pickle).clone()),
-            Stored::Compact(pickle) => (*line, pickle.compile(documents)),
+    /// Makes whole the pickles of the rows that `is_wanted` picks, and returns all that are whole.
+    pub fn whole_mut(
+        &mut self,
+        documents: &Documents,
+        mut is_wanted: impl FnMut(Expected<'_>) -> bool,
+    ) -> Vec<&mut Pickle> {
+        let pickles = match &mut self.storage {
+            Storage::Whole(pickles) => return pickles.iter_mut().map(|(_, pickle)| pickle).collect(),
+            Storage::Compact(pickles) => pickles,
         };
-        match &self.storage {
-            Storage::Whole(pickles) => pickles,
-            Storage::Compact { pickles, all_whole } => all_whole.get_or_init(|| pickles.iter().map(whole).collect()),
+        for (_, stored) in pickles.iter_mut() {
+            if let Stored::Compact(pickle) = stored {
+                // The document may be about to change.
+                pickle.whole.take();
+                if documents.expected_at(pickle.place).is_some_and(&mut is_wanted) {
+                    *stored = Stored::Whole(Box::new(pickle.compile(documents)));
+                }
+            }
+        }
+        pickles
+            .iter_mut()
+            .filter_map(|(_, it)| if let Stored::Whole(pickle) = it { Some(&mut **pickle) } else { None })
+            .collect()
+    }
+
+    /// Lets `change` edit the names that are kept apart from the documents.
+    pub fn change_compact_names(&mut self, mut change: impl FnMut(&str) -> Option<String>) {
+        let Storage::Compact(pickles) = &mut self.storage else { return };
+        for (_, stored) in pickles {
+            if let Stored::Compact(pickle) = stored
+                && let Some(name) = change(&pickle.name)
+            {
+                pickle.name = name.into();
+            }
         }
     }
 }
@@ -176,6 +206,7 @@ impl CompactPickle {
         debug_assert!(matches!(compiled, Some(Ok(()))), "it compiled when it was read");
         let step_ids = self.step_ids.iter().map(|id| Id::from(&id));
         set_own_values(&mut pickle, (&self.id).into(), self.location, step_ids, self.has_step_types);
+        pickle.name = self.name.to_string();
         pickle
     }
 }
@@ -192,6 +223,14 @@ impl<'a> PickleView<'a> {
         match self {
             Self::Whole(pickle) => pickle,
             Self::Compact(pickle, documents) => pickle.whole.get_or_init(|| Box::new(pickle.compile(documents))),
+        }
+    }
+
+    /// Looks at the whole pickle, without keeping it so.
+    pub fn inspect<T>(self, look: impl FnOnce(&Pickle) -> T) -> T {
+        match self {
+            Self::Compact(pickle, documents) if pickle.whole.get().is_none() => look(&pickle.compile(documents)),
+            _ => look(self.whole()),
         }
     }
 

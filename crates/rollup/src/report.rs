@@ -35,22 +35,16 @@ impl Report {
     /// When either cannot be found or read. A wrong digest is one of the run's [warnings](Run::warnings), and
     /// makes it incomplete.
     pub fn open(path: impl AsRef<Path>) -> Result<Report, OpenError> {
-        Report::read(&ReportFiles::new(InputFile::on_disk(path.as_ref())))
+        Report::read(ReportFiles::new(InputFile::on_disk(path.as_ref())))
     }
 
     /// The same for files that may be in memory.
     ///
     /// # Errors
     /// As [`open`](Self::open).
-    pub fn read(files: &ReportFiles) -> Result<Report, OpenError> {
-        let mut builder = RunBuilder::new();
-        let envelope = builder.add_report(files)?;
-        Ok(Report::new(envelope, builder.finish()))
-    }
-
-    /// Pairs an envelope with a run that was read some other way.
-    pub fn new(envelope: Envelope, run: Run) -> Report {
-        Report { envelope, run }
+    pub fn read(files: ReportFiles) -> Result<Report, OpenError> {
+        let envelope = files.envelope().map_err(|error| OpenError::envelope(files.envelope_file().name(), error))?;
+        Ok(Report { envelope, run: RunBuilder::new().open(&[files.into()])? })
     }
 
     /// What the provider claims.

@@ -5,11 +5,9 @@ use cukeproof_text::more_like_it;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Shard;
+use crate::run_notes::ONLY_INCOMPLETE;
 use crate::step_text::message_of;
-
-/// What `merge` says at the end of a run that has no failure, and did not succeed either.
-pub(crate) const ONLY_INCOMPLETE: &str = "The run is incomplete: a scenario has no result, or an unknown one.";
+use crate::{Shard, Status};
 
 const LISTED_OF_A_KIND: usize = 50;
 
@@ -88,9 +86,12 @@ pub(crate) fn errors_of(shard: &Shard) -> Vec<RunError> {
     }
     let is_explained = |finish: &TestRunFinished| {
         let is_only_incomplete = finish.message.as_deref() == Some(ONLY_INCOMPLETE);
-        shard
-            .deciding_attempts()
-            .any(|it| it.status.is_failure() || (is_only_incomplete && it.status.is_inconclusive()))
+        let statuses = || shard.deciding_attempts().map(|attempt| attempt.status);
+        // Some runners say that a dry run did not succeed.
+        let is_all_skipped = statuses().next().is_some() && statuses().all(|status| status == Status::Skipped);
+        is_all_skipped
+            || !shard.notes.missing.is_empty()
+            || statuses().any(|status| status.is_failure() || (is_only_incomplete && status.is_inconclusive()))
     };
     if let Some((line, finish)) = shard.finishes.iter().find(|(_, finish)| finish.success == Some(false))
         && errors.is_empty()

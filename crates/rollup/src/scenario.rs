@@ -2,48 +2,55 @@ use std::fmt;
 use std::time::Duration;
 
 use cukeproof_gherkin_join::{ExampleRow, Expected, Lineage};
-use cukeproof_messages::Pickle;
+use cukeproof_messages::{GherkinDocument, Pickle};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use crate::environment::split_project;
+use crate::identity::split_project;
+use crate::identity::wording::steps_digest;
 use crate::pickles::PickleView;
 use crate::repeats::{each_repeat, judge, separate_repeats};
-use crate::roster::Listed;
+use crate::roster::ScenarioEntry;
 use crate::shard::Case;
-use crate::{Attempt, Shard, Status};
+use crate::{Attempt, Shard, Status, feature_path, status};
 
 /// A scenario or outline row of a [`Run`](crate::Run), with every attempt at it.
 ///
 /// It serialises as a [`ScenarioRecord`](crate::ScenarioRecord).
 #[derive(Clone, Copy)]
 pub struct Scenario<'a> {
-    pub(crate) shard: &'a Shard,
-    pub(crate) listed: &'a Listed,
+    pub(crate) shards: &'a [Shard],
+    pub(crate) entry: &'a ScenarioEntry,
 }
 
 impl<'a> Scenario<'a> {
-    /// What it is known by across runs: `path :: rule :: name [column=value …]`, and ` #2` if that repeats.
+    /// What it is known by across runs: `path :: rule :: name [column=value …]`, and ` #2` if that repeats. A row
+    /// from Cucumber JSON, which has no cells, ends in `[steps=DIGEST]`.
     ///
     /// It is one line, unique in its run, and owes nothing to ids or line numbers. In an
     /// [environment](Self::environment) it starts with `[name]:`.
     pub fn key(self) -> &'a str {
-        &self.listed.key
+        &self.entry.key
     }
 
-    /// The browser, platform or stage that it ran in: its input's, its Playwright project, or both as `a/b`.
+    /// The browser, platform or stage that it ran in: its input's, the one that its file names, or both as `a/b`.
     pub fn environment(self) -> Option<&'a str> {
-        self.listed.environment.as_deref()
+        self.entry.environment.as_deref()
     }
 
     /// What its key has in common with those of the same scenario in other environments.
     pub fn key_without_environment(self) -> &'a str {
-        self.listed.without_environment(self.key())
+        self.entry.key_without_environment()
     }
 
     /// Whether it failed, and the run's [quarantine](crate::RunBuilder::quarantine) lists it.
     pub fn is_quarantined(self) -> bool {
-        self.listed.is_in_quarantine && self.status().is_failure()
+        self.entry.quarantine_comment.is_some() && self.status().is_failure()
+    }
+
+    /// The comment on its line of the quarantine, if it [is quarantined](Self::is_quarantined).
+    pub fn quarantine_comment(self) -> Option<&'a str> {
+        self.entry.quarantine_comment.as_deref().filter(|comment| !comment.is_empty() && self.is_quarantined())
     }
 
     /// Its feature's uri as the stream has it.
@@ -51,9 +58,16 @@ impl<'a> Scenario<'a> {
         self.pickle_view().map_or("", PickleView::uri)
     }
 
-    /// Its feature's [path](crate::feature_path).
+    /// The file to open for it, as its runner named it. None if its uri is a placeholder.
+    pub fn source_path(self) -> Option<String> {
+        let path = split_project(&feature_path(self.uri())).1.to_owned();
+        Some(path).filter(|path| !path.is_empty() && !self.entry.has_placeholder_uri)
+    }
+
+    /// Its feature's [path](crate::feature_path) without the checkout's folder, or the feature's name if its uri is a
+    /// placeholder.
     pub fn path(self) -> &'a str {
-        &self.listed.path
+        &self.entry.path
     }
 
     /// Its [path](Self::path) without the `[project]:` that Playwright puts in front.
@@ -63,12 +77,12 @@ impl<'a> Scenario<'a> {
 
     /// Whether it is an adopter's own, and not one of a suite's canonical scenarios.
     pub fn is_extension(self) -> bool {
-        self.listed.is_extension
+        self.entry.is_extension
     }
 
     /// The line of its row or scenario in the feature.
     pub fn line(self) -> Option<u32> {
-        self.listed.feature_line
+        self.entry.feature_line
     }
 
     /// Its name, with any values filled in.
@@ -79,7 +93,7 @@ impl<'a> Scenario<'a> {
     /// Its tags, own and inherited, each once and with its `@`.
     pub fn tags(self) -> impl Iterator<Item = &'a str> + Clone {
         let tags = self.pickle_view().map_or(&[][..], PickleView::tags);
-        let repeated = &self.listed.repeated_tags;
+        let repeated = &self.entry.repeated_tags;
         let distinct = tags.iter().enumerate().filter(|(index, _)| repeated.binary_search(index).is_err());
         distinct.map(|(_, tag)| tag.name.as_str())
     }
@@ -91,7 +105,22 @@ impl<'a> Scenario<'a> {
 
     /// Its rule, scenario and row as they are written, if the stream has its feature.
     pub fn written(self) -> Option<Expected<'a>> {
-        Some(self.pickle_view()?.written(&self.shard.documents)?.1)
+        Some(self.pickle_view()?.written(&self.shard().documents)?.1)
+    }
+
+    /// The document of its feature, if the stream has that.
+    pub fn document(self) -> Option<&'a GherkinDocument> {
+        let documents = &self.shard().documents;
+        documents.as_slice().get(self.pickle_view()?.written(documents)?.0)
+    }
+
+    /// Whether it comes from Cucumber JSON, which lists neither rules nor a row's cells.
+    pub fn is_from_cucumber_json(self) -> bool {
+        self.entry.is_converted
+    }
+
+    pub(crate) fn steps_digest(self) -> u64 {
+        self.pickle_view().map_or(0, |pickle| pickle.inspect(steps_digest))
     }
 
     /// How many Gherkin steps its pickle has, those of backgrounds included.
@@ -110,7 +139,7 @@ impl<'a> Scenario<'a> {
 
     /// What it came from in its feature, if the stream has that.
     pub fn lineage(self) -> Option<Lineage<'a>> {
-        self.shard.lineage(self.listed.pickle)
+        self.shard().lineage(self.entry.pickle)
     }
 
     /// Its pickle, if the stream has it.
@@ -118,14 +147,14 @@ impl<'a> Scenario<'a> {
         self.pickle_view().map(PickleView::whole)
     }
 
-    /// The shard that it ran in.
+    /// The shard that it first ran in.
     pub fn shard(self) -> &'a Shard {
-        self.shard
+        &self.shards[self.entry.shard]
     }
 
     /// The line in the stream of its test case, or of its pickle if it never started.
     pub fn stream_line(self) -> u64 {
-        self.listed.line
+        self.entry.line
     }
 
     /// Its [last attempt](Self::last_attempt)'s status.
@@ -133,15 +162,28 @@ impl<'a> Scenario<'a> {
         self.last_attempt().map_or(Status::NotRun, Attempt::status)
     }
 
-    /// Its attempts, in the order that the stream starts them.
+    /// Its attempts, in the order that they started, with those of its reruns last.
     pub fn attempts(self) -> impl DoubleEndedIterator<Item = Attempt<'a>> + ExactSizeIterator + Clone {
-        self.case().map_or(&[][..], |case| &case.attempts).iter().map(move |attempt| self.attempt(*attempt))
+        let count = self.cases().map(|(_, case)| case.attempts.len()).sum();
+        (0..count).map(move |mut place| {
+            let mut cases = self.cases();
+            loop {
+                let (shard, case) = cases.next().expect("the place is within the count");
+                match case.attempts.get(place) {
+                    Some(index) => return attempt(shard, *index),
+                    None => place -= case.attempts.len(),
+                }
+            }
+        })
     }
 
     /// The attempt that decides its status: the last, unless that is a skip after a failure. If it was repeated
     /// rather than retried, the worst repeat decides.
     pub fn last_attempt(self) -> Option<Attempt<'a>> {
-        Some(self.attempt(self.case()?.deciding_attempt?))
+        status::deciding(
+            self.cases().filter_map(|(shard, case)| Some(attempt(shard, case.deciding_attempt?))),
+            Attempt::status,
+        )
     }
 
     /// The latest attempt that failed, even if a later one passed.
@@ -151,18 +193,23 @@ impl<'a> Scenario<'a> {
 
     /// Whether it passed after an attempt that did not.
     pub fn is_flaky(self) -> bool {
-        self.case().is_some_and(|case| case.is_flaky)
+        let result =
+            |(shard, case): (&Shard, &Case)| Some((shard.attempts[case.deciding_attempt?].status, case.is_flaky));
+        after_reruns(self.cases().filter_map(result)).1
     }
 
     /// Its status, and whether it is flaky, had its [attempts](Self::attempts) ended with these statuses.
     ///
     /// This is for evidence from outside the stream, such as a runner's log of a timeout.
     pub fn judged_with(self, statuses: impl IntoIterator<Item = Status>) -> (Status, bool) {
-        let Some(case) = self.case() else { return (Status::NotRun, false) };
-        let given: HashMap<usize, Status> = case.attempts.iter().copied().zip(statuses).collect();
-        let status_of = |attempt| given.get(&attempt).copied().unwrap_or(self.shard.attempts[attempt].status);
-        let (deciding, is_flaky) = judge(each_repeat(case, &separate_repeats(case, &self.shard.attempts)), status_of);
-        (deciding.map_or(Status::NotRun, |(_, status)| status), is_flaky)
+        let mut statuses = statuses.into_iter();
+        let judge_case = |(shard, case): (&Shard, &Case)| {
+            let given: HashMap<usize, Status> = case.attempts.iter().copied().zip(&mut statuses).collect();
+            let status_of = |attempt| given.get(&attempt).copied().unwrap_or(shard.attempts[attempt].status);
+            let (deciding, is_flaky) = judge(each_repeat(case, &separate_repeats(case, &shard.attempts)), status_of);
+            Some((deciding?.1, is_flaky))
+        };
+        after_reruns(self.cases().filter_map(judge_case))
     }
 
     /// How long its last attempt took.
@@ -171,17 +218,27 @@ impl<'a> Scenario<'a> {
     }
 
     fn pickle_view(self) -> Option<PickleView<'a>> {
-        self.shard.pickle(self.listed.pickle)
+        self.shard().pickle(self.entry.pickle)
     }
 
-    fn case(self) -> Option<&'a Case> {
-        Some(&self.shard.cases[self.listed.case?])
+    /// Its test case, and then those of its reruns.
+    fn cases(self) -> impl Iterator<Item = (&'a Shard, &'a Case)> + Clone {
+        let places =
+            self.entry.case.map(|case| (self.entry.shard, case)).into_iter().chain(self.entry.reruns.iter().copied());
+        places.map(move |(shard, case)| (&self.shards[shard], &self.shards[shard].cases[case]))
     }
+}
 
-    fn attempt(self, index: usize) -> Attempt<'a> {
-        let record = &self.shard.attempts[index];
-        Attempt { shard: self.shard, case: &self.shard.cases[record.case], record }
-    }
+fn attempt(shard: &Shard, index: usize) -> Attempt<'_> {
+    let record = &shard.attempts[index];
+    Attempt { shard, case: &shard.cases[record.case], record }
+}
+
+/// The status and flakiness of a scenario whose runs each ended with these.
+fn after_reruns(runs: impl Iterator<Item = (Status, bool)>) -> (Status, bool) {
+    let mut had_retry = false;
+    let (status, is_flaky) = Status::of_attempts(runs.inspect(|(_, is_flaky)| had_retry |= is_flaky).map(|(it, _)| it));
+    (status, is_flaky || (had_retry && status == Status::Passed))
 }
 
 impl fmt::Debug for Scenario<'_> {

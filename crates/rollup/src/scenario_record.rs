@@ -43,6 +43,21 @@ pub struct ScenarioRecord {
     /// Whether it failed, and is in quarantine.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub quarantined: bool,
+    /// The comment on its line of the quarantine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarantine_comment: Option<String>,
+    /// Whose it is, if a loader was told of owners.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub owners: Vec<String>,
+    /// Its line on the Git host, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_url: Option<String>,
+    /// The address of each of its tags that has one.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub links: IndexMap<String, String>,
+    /// Its trend in a history, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trend: Option<String>,
 }
 
 /// What a [`Run`] serialises as.
@@ -76,6 +91,11 @@ impl From<Scenario<'_>> for ScenarioRecord {
             message: last.and_then(Attempt::message).map(str::to_owned),
             environment: scenario.environment().map(str::to_owned),
             quarantined: scenario.is_quarantined(),
+            quarantine_comment: scenario.quarantine_comment().map(str::to_owned),
+            owners: Vec::new(),
+            source_url: None,
+            links: IndexMap::new(),
+            trend: None,
         }
     }
 }

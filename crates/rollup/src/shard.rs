@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cukeproof_gherkin_join::{Documents, Lineage};
+use cukeproof_inputs::InputFile;
 use cukeproof_messages::{
-    Hook, Meta, ParseError, Pickle, Source, StepDefinition, StepMatchArgumentsList, Suggestion, TestRunFinished,
+    Hook, Meta, ParseError, Source, StepDefinition, StepMatchArgumentsList, Suggestion, TestRunFinished,
     TestRunStarted, TestStepResult, Timestamp,
 };
 
 use crate::flaw::Flaws;
 use crate::pickles::{KeptPickle, PickleView, Pickles};
+use crate::run_notes::RunNotes;
 use crate::step_records::StepRecords;
 use crate::step_text::hook_label;
 use crate::{Attachment, Flaw, Status};
@@ -21,8 +24,15 @@ use crate::{Attachment, Flaw, Status};
 #[derive(Debug, Default)]
 pub struct Shard {
     pub(crate) name: String,
+    pub(crate) file: Option<InputFile>,
     pub(crate) environment: Option<Arc<str>>,
+    /// The place of its input among those that were read.
+    pub(crate) input: usize,
     pub(crate) is_from_cucumber_json: bool,
+    pub(crate) is_of_report: bool,
+    pub(crate) is_from_search: bool,
+    pub(crate) is_rerun: bool,
+    pub(crate) notes: RunNotes,
     pub(crate) meta: Option<(u64, Box<Meta>)>,
     pub(crate) sources: Vec<(u64, Source)>,
     pub(crate) documents: Documents,
@@ -94,7 +104,7 @@ impl Shard {
         self.meta.as_ref().map(|(line, meta)| (*line, &**meta))
     }
 
-    /// The text of its features.
+    /// The text of its features. It is dropped when the run is [redacted](crate::Run::rewrite_text).
     pub fn sources(&self) -> &[(u64, Source)] {
         &self.sources
     }
@@ -114,12 +124,7 @@ impl Shard {
         &self.parse_errors
     }
 
-    /// Its pickles, whether they ran or not.
-    pub fn pickles(&self) -> &[(u64, Pickle)] {
-        self.pickles.all_whole(&self.documents)
-    }
-
-    /// Its [pickles](Self::pickles), without making those of a [compact](crate::RunBuilder::compact) run whole.
+    /// Its pickles, whether they ran or not, without making those of a [compact](crate::RunBuilder::compact) run whole.
     pub fn kept_pickles(&self) -> impl Iterator<Item = (u64, KeptPickle<'_>)> {
         self.pickle_views().map(|(line, pickle)| (line, pickle.kept()))
     }
@@ -176,8 +181,44 @@ impl Shard {
         self.documents.lineage(self.pickle(pickle)?.whole())
     }
 
+    /// Whether it is a later run of other shards' scenarios.
+    pub fn is_rerun(&self) -> bool {
+        self.is_rerun
+    }
+
+    /// Whether its runner got as far as starting.
+    pub(crate) fn holds_run(&self) -> bool {
+        !(self.attempts.is_empty() && self.starts.is_empty() && self.finishes.is_empty())
+    }
+
+    /// Why it may lack results that it shows no trace of.
+    pub(crate) fn doubt(&self) -> Option<&str> {
+        let is_empty_list = self.is_from_cucumber_json && self.pickles.len() == 0;
+        self.notes
+            .doubt
+            .as_deref()
+            .or(is_empty_list.then_some("it lists no scenario, as after a failed before-all hook"))
+    }
+
+    pub(crate) fn has_a_pickle_for_each_scenario(&self) -> bool {
+        let written: usize =
+            (0..self.documents.as_slice().len()).map(|index| self.documents.expected(index).count()).sum();
+        let places = self
+            .pickle_views()
+            .filter_map(|(_, it)| Some(std::ptr::from_ref(it.written(&self.documents)?.1.ast_node_id())));
+        places.collect::<foldhash::HashSet<_>>().len() == written
+    }
+
+    /// From its start to its finish, or to its last attempt if it never finished. None if it does not say when it ran.
+    pub(crate) fn span(&self) -> Option<(Duration, Duration)> {
+        let of_attempts = || self.attempts.iter().flat_map(|it| [Some(it.started), it.finished]).flatten();
+        let start = self.starts.iter().map(|(_, it)| it.timestamp.since_epoch()).min().filter(|_| self.has_times())?;
+        let end = self.finishes.iter().map(|(_, it)| it.timestamp.since_epoch()).max();
+        Some((start, end.or_else(|| of_attempts().map(Timestamp::since_epoch).max()).unwrap_or(start).max(start)))
+    }
+
     /// How many runs `merge` made it of, if it did.
-    pub(crate) fn merged_runs(&self) -> Option<usize> {
+    pub fn merged_runs(&self) -> Option<usize> {
         self.meta()?.1.merged_runs()
     }
 
@@ -244,6 +285,8 @@ pub(crate) struct AttemptRecord {
     pub steps: StepRecords,
     pub attached: Option<Box<Attached>>,
     pub missing_results: usize,
+    /// Set before its message is redacted, since two messages can be alike only afterwards.
+    pub cause_digest: Option<u64>,
     pub status: Status,
 }
 

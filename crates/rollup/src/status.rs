@@ -150,34 +150,4 @@ impl FromStr for Status {
     }
 }
 
-/// How a whole run went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It finished, and every scenario passed or was skipped.
-    Passed,
-    /// A scenario, a run hook or the run itself failed, or a feature did not parse.
-    Failed,
-    /// Nothing failed, but something is missing.
-    Incomplete,
-    /// No scenario ran.
-    Empty,
-}
-
-impl Outcome {
-    /// Every outcome.
-    pub const ALL: &[Outcome] = &[Outcome::Passed, Outcome::Failed, Outcome::Incomplete, Outcome::Empty];
-
-    /// Its name in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Outcome::Passed => "passed",
-            Outcome::Failed => "failed",
-            Outcome::Incomplete => "incomplete",
-            Outcome::Empty => "empty",
-        }
-    }
-}
-
 known_by_name!(Status, Status::ALL);
-known_by_name!(Outcome, Outcome::ALL);

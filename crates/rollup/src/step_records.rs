@@ -104,6 +104,26 @@ impl StepRecords {
         steps.iter().filter_map(|step| Some(&step.finish.as_ref()?.result)).filter(|result| has_text(result))
     }
 
+    pub fn results_with_text_mut(&mut self) -> impl Iterator<Item = &mut TestStepResult> {
+        let steps = if let Self::Whole(steps) = self { &mut steps[..] } else { &mut [] };
+        steps.iter_mut().filter_map(|step| Some(&mut step.finish.as_mut()?.result)).filter(|result| has_text(result))
+    }
+
+    /// The durations of its results, added up.
+    pub fn total_duration(&self) -> std::time::Duration {
+        let add = std::time::Duration::saturating_add;
+        match self {
+            Self::Whole(steps) => steps
+                .iter()
+                .filter_map(|it| Some(it.finish.as_ref()?.result.duration.into()))
+                .fold(Default::default(), add),
+            Self::Compact { steps, .. } => steps
+                .iter()
+                .map(|it| std::time::Duration::from_nanos(it.duration.nanos() as u64))
+                .fold(Default::default(), add),
+        }
+    }
+
     pub fn whole(&self) -> &[StepRecord] {
         match self {
             Self::Whole(steps) => steps,

@@ -10,13 +10,18 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::summary::milliseconds;
-use crate::{Run, Scenario, Shard, Status, Step, StepKind, feature_path};
+use crate::{Outcome, Reason, Run, Scenario, Shard, Status, Step, StepKind, feature_path};
 
 /// A run's step definitions, summed over its shards. It serialises as `cukeproof steps --format json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StepUsage {
+    /// How the run went. Release 0.1.0 did not print it.
+    pub outcome: Option<Outcome>,
+    /// Why that is not `passed`.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
     /// The definitions, with the greatest total time first and the unused last.
     pub definitions: Vec<DefinitionUsage>,
     /// The steps that no definition matches.
@@ -108,6 +113,8 @@ impl StepUsage {
             steps
         };
         StepUsage {
+            outcome: Some(run.outcome()),
+            reasons: run.reasons().to_vec(),
             definitions: sums.tallies.into_iter().map(usage).collect(),
             undefined: in_order(sums.undefined),
             ambiguous: in_order(sums.ambiguous),
@@ -193,7 +200,7 @@ impl<'a> Sums<'a> {
         matched.iter().for_each(|place| self.tallies[*place].uses += 1);
         self.unattributed_steps += usize::from(matched.is_empty() && ran_code(step));
 
-        let suggestion = self.suggestions.get(&(ptr::from_ref(scenario.shard()), &gherkin.id));
+        let suggestion = self.suggestions.get(&(ptr::from_ref(step.shard), &gherkin.id));
         // After a failure some runners call every step skipped, whatever it matches.
         let steps = match step.status() {
             Status::Undefined => &mut self.undefined,

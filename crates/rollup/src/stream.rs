@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use cukeproof_cucumber_json::Converter;
-use cukeproof_inputs::{Contents, Format};
+use cukeproof_inputs::{Contents, Format, Results};
 use cukeproof_messages::{Message, ProblemKind, ReadError, ReadLog, Reader};
 
 use crate::{OpenError, Warning};
@@ -18,13 +18,20 @@ type LocalVisit<'a> = &'a mut dyn FnMut(u64, Message);
 pub(crate) struct ReadOptions {
     pub strict: bool,
     pub attachment_bodies: bool,
+    pub picture_bodies: bool,
     pub match_arguments: bool,
     pub threads: NonZeroUsize,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        ReadOptions { strict: false, attachment_bodies: false, match_arguments: false, threads: NonZeroUsize::MIN }
+        ReadOptions {
+            strict: false,
+            attachment_bodies: false,
+            picture_bodies: true,
+            match_arguments: false,
+            threads: NonZeroUsize::MIN,
+        }
     }
 }
 
@@ -34,17 +41,13 @@ pub(crate) struct StreamLog {
     pub log: ReadLog,
     pub warnings: Vec<Warning>,
     pub is_cucumber_json: bool,
+    pub is_of_partial_run: bool,
     /// The line in which the input ends.
     pub cut_short_at: Option<u64>,
     /// The first other line that was passed over, and looks like a message.
     pub lost_line: Option<u64>,
     /// Why the end could not be unpacked.
     pub damage: Option<String>,
-}
-
-/// Cucumber JSON with no scenario has nothing else to be known by than its bracket.
-pub(crate) fn is_cucumber_json(format: Format, head: &str) -> bool {
-    format == Format::CucumberJson || (format == Format::OtherJson && head.trim_start().starts_with('['))
 }
 
 impl ReadOptions {
@@ -75,18 +78,22 @@ impl ReadOptions {
     ) -> Result<StreamLog, OpenError> {
         let unreadable = |source| OpenError::Stream { name: name.to_owned(), source };
         let contents = Contents::new(input).map_err(|error| unreadable(error.into()))?;
-        let format = contents.format();
-        if !format.may_be_a_run() {
-            return Err(OpenError::Unsupported { name: name.to_owned(), format });
-        }
-        let is_cucumber_json = is_cucumber_json(format, &contents.head());
-        let mut input = UntilDamaged { contents, damage: None };
+        let is_gzip = contents.is_gzip();
+        let (format, contents) = contents.into_results().map_err(|error| unreadable(error.into()))?;
+        let is_cucumber_json = match format {
+            Format::CucumberJson | Format::EmptyList => true,
+            // The reader says what is wrong with each line of these.
+            Format::Messages | Format::Empty | Format::Text | Format::OtherJson | Format::EnvelopeRemnant => false,
+            _ => return Err(OpenError::Unsupported { name: name.to_owned(), format }),
+        };
+        let mut input = UntilDamaged { contents, is_gzip, damage: None };
         let read = if is_cucumber_json {
             self.convert(name, &mut input, &mut visit)?
         } else {
             let reader = Reader::new(&mut input)
                 .strict(self.strict)
                 .keep_attachment_bodies(self.attachment_bodies)
+                .keep_picture_bodies(self.picture_bodies)
                 .keep_match_arguments(self.match_arguments);
             StreamLog::of_messages(name, drive(reader, visit).map_err(unreadable)?)
         };
@@ -111,6 +118,8 @@ impl ReadOptions {
             warnings: warnings.collect(),
             is_cucumber_json: true,
             cut_short_at,
+            lost_line: conversion.lost_line,
+            is_of_partial_run: conversion.is_of_partial_run,
             ..StreamLog::default()
         })
     }
@@ -134,7 +143,8 @@ impl StreamLog {
 
 /// Ends where gzip is damaged, so that what came before still counts.
 struct UntilDamaged<R> {
-    contents: Contents<R>,
+    contents: Results<R>,
+    is_gzip: bool,
     damage: Option<String>,
 }
 
@@ -144,7 +154,7 @@ impl<R: Read> Read for UntilDamaged<R> {
             return Ok(0);
         }
         self.contents.read(buffer).or_else(|error| {
-            if !self.contents.is_gzip() || error.kind() != io::ErrorKind::InvalidData {
+            if !self.is_gzip || error.kind() != io::ErrorKind::InvalidData {
                 return Err(error);
             }
             self.damage = Some(error.to_string());

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::shard::Role;
-use crate::{Attempt, Counts, Outcome, Run, RunError, Scenario, Status, StepCounts, Warning};
+use crate::{Attempt, Completeness, Counts, Outcome, Reason, Run, RunError, Scenario, Status, StepCounts, Warning};
 
 /// A run in figures. It serialises as `cukeproof summary --format json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,12 @@ use crate::{Attempt, Counts, Outcome, Run, RunError, Scenario, Status, StepCount
 pub struct Summary {
     /// How the run went.
     pub outcome: Outcome,
+    /// Why that is not `passed`, gravest first.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
+    /// Whether it is shown to hold all that it should.
+    #[serde(default)]
+    pub completeness: Completeness,
     /// Its scenarios by status.
     pub scenarios: Counts,
     /// The steps and hooks of each scenario's last attempt, by status.
@@ -63,23 +69,19 @@ pub struct Group {
 impl Run {
     /// The run in figures.
     pub fn summary(&self) -> Summary {
-        self.summary_of(self.all_scenarios())
-    }
-
-    /// The figures for some of its scenarios. The run's own [errors](Self::errors) still count.
-    pub fn summary_of<'a>(&'a self, scenarios: impl IntoIterator<Item = Scenario<'a>>) -> Summary {
         let (mut counts, mut steps, mut hooks) = (Counts::default(), StepCounts::default(), StepCounts::default());
-        let outcome = self.outcome_of(scenarios.into_iter().map(|scenario| {
+        for scenario in self.all_scenarios() {
             counts.add(scenario);
             scenario.last_attempt().into_iter().for_each(|attempt| count_steps(attempt, &mut steps, &mut hooks));
-            scenario.status()
-        }));
+        }
         let mut messages = IndexMap::new();
         for (name, count) in self.logs.iter().flat_map(|log| log.message_counts()) {
             *messages.entry(name).or_default() += count;
         }
         Summary {
-            outcome,
+            outcome: self.outcome(),
+            reasons: self.reasons.clone(),
+            completeness: self.completeness(),
             scenarios: counts,
             steps,
             hooks,
@@ -111,7 +113,11 @@ impl Group {
         let mut groups = IndexMap::new();
         for scenario in scenarios {
             let group = groups.entry(scenario.path()).or_insert_with(|| Group {
-                name: scenario.lineage().map_or(scenario.path(), |lineage| &lineage.feature.name).to_owned(),
+                name: scenario
+                    .document()
+                    .and_then(|it| it.feature.as_ref())
+                    .map_or(scenario.path(), |it| &it.name)
+                    .to_owned(),
                 path: Some(scenario.path().to_owned()),
                 scenarios: Counts::default(),
             });
@@ -120,13 +126,16 @@ impl Group {
         groups.into_values().collect()
     }
 
-    /// One group for each tag, own or inherited, in order of first appearance.
-    pub fn by_tag<'a>(scenarios: impl IntoIterator<Item = Scenario<'a>>) -> Vec<Group> {
+    /// One group for each name that `names_of` gives, such as a tag or an owner, in order of first appearance.
+    pub fn by<'a, N: IntoIterator<Item = &'a str>>(
+        scenarios: impl IntoIterator<Item = Scenario<'a>>,
+        names_of: impl Fn(Scenario<'a>) -> N,
+    ) -> Vec<Group> {
         let mut groups = IndexMap::<&str, Counts>::new();
         for scenario in scenarios {
-            scenario.tags().for_each(|tag| groups.entry(tag).or_default().add(scenario));
+            names_of(scenario).into_iter().for_each(|name| groups.entry(name).or_default().add(scenario));
         }
-        groups.into_iter().map(|(tag, scenarios)| Group { name: tag.to_owned(), path: None, scenarios }).collect()
+        groups.into_iter().map(|(name, scenarios)| Group { name: name.to_owned(), path: None, scenarios }).collect()
     }
 }
 

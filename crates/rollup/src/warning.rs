@@ -1,11 +1,13 @@
 use std::fmt;
 
-use cukeproof_inputs::Unread;
 use cukeproof_text::more_like_it;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::run::UnreadFile;
 use crate::{Flaw, Shard};
+
+const LISTED_OF_A_KIND: usize = 20;
 
 /// Something about an input that its reader should know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +42,7 @@ impl Warning {
         Warning { message: self.message + &more_like_it(count.saturating_sub(1)), count, ..self }
     }
 
-    /// One for each sort of flaw in each input, however many shards the input holds.
+    /// One for each kind of flaw in each input, however many shards the input holds.
     pub(crate) fn from_flaws(shards: &[Shard]) -> impl Iterator<Item = Warning> {
         let mut folded = IndexMap::<_, (&Flaw, u64)>::new();
         for shard in shards {
@@ -51,11 +53,16 @@ impl Warning {
         folded.into_iter().map(|((path, ..), (flaw, count))| Warning::new(path, flaw.line, &flaw.message).times(count))
     }
 
-    /// One for each file, and one for all archives.
-    pub(crate) fn from_unread(unread: &[Unread]) -> impl Iterator<Item = Warning> {
-        let of = |it: &Unread| Warning::new(&it.file, None, format!("not read: {}", it.cause));
-        let archives = unread.iter().filter(|it| it.is_archive);
-        let for_archives = archives.clone().next().map(|first| of(first).times(archives.count() as u64));
-        unread.iter().filter(|it| !it.is_archive).map(of).chain(for_archives)
+    /// One for each file, but that the twentieth stands for the rest.
+    pub(crate) fn from_unread(unread: &[UnreadFile]) -> impl Iterator<Item = Warning> {
+        Warning::folded(
+            unread.iter().map(|it| Warning::new(&it.name, None, format!("not read: {}", it.cause))).collect(),
+        )
+    }
+
+    pub(crate) fn folded(mut warnings: Vec<Warning>) -> impl Iterator<Item = Warning> {
+        let rest = warnings.split_off(warnings.len().min(LISTED_OF_A_KIND - 1));
+        let count = rest.len() as u64;
+        warnings.into_iter().chain(rest.into_iter().next().map(|last| last.times(count)))
     }
 }

@@ -108,7 +108,7 @@ impl Tck {
         };
         let path = report::write(folder, &self.name, &envelope, stream)?;
         let canonical = listed.keys.iter().filter(|key| !is_extension(key));
-        let verification = Verifier::new().expect_failures(canonical).verify(&Input::Envelope(path.clone()))?;
+        let verification = Verifier::new().expect_failures(canonical.collect()).verify(&Input::report(path.clone()))?;
         Ok(Assessment::new(&self.name, verification, &run, &listed, kept_in.map(|_| path), suite, &recording.causes))
     }
 

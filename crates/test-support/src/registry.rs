@@ -35,3 +35,16 @@ pub fn forty_reports() -> TempDir {
     }
     folder
 }
+
+/// Writes a manifest of version 1 into a folder.
+pub fn write_manifest(folder: impl AsRef<Path>, text: &str) {
+    std::fs::write(folder.as_ref().join("cukeproof-registry.toml"), format!("version = 1\n{text}")).unwrap();
+}
+
+/// Copies files of `fixtures/` into a folder, under their own names.
+pub fn copy_fixtures(names: &[&str], folder: impl AsRef<Path>) {
+    std::fs::create_dir_all(&folder).unwrap();
+    for file in names.iter().map(|name| crate::fixture(name)) {
+        std::fs::copy(&file, folder.as_ref().join(file.file_name().unwrap())).unwrap();
+    }
+}

@@ -36,7 +36,7 @@ macro_rules! codes {
 
         impl Code {
             /// Every code, gravest first.
-            pub const ALL: &[Code] = &gravest_first([$(Code::$variant),*]);
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
 
             /// Its name, such as `digest-mismatch`.
             pub fn as_str(self) -> &'static str {
@@ -44,7 +44,7 @@ macro_rules! codes {
             }
 
             /// What it does to a report's verdict at worst. Its meaning says when it is only a warning.
-            pub const fn effect(self) -> Effect {
+            pub fn effect(self) -> Effect {
                 match self { $(Code::$variant => Effect::$effect,)* }
             }
 
@@ -61,21 +61,7 @@ macro_rules! codes {
     };
 }
 
-/// A stable sort by effect.
-const fn gravest_first<const N: usize>(mut codes: [Code; N]) -> [Code; N] {
-    let mut at = 1;
-    while at < N {
-        if at > 0 && (codes[at].effect() as u8) < codes[at - 1].effect() as u8 {
-            codes.swap(at, at - 1);
-            at -= 1;
-        } else {
-            at += 1;
-        }
-    }
-    codes
-}
-
-// New codes go at the end, so that the released ones keep their numbers.
+// Gravest first.
 codes! {
     MalformedEnvelope = "malformed-envelope", Invalid,
         "The envelope is not JSON, repeats a key, or breaks the envelope's schema.",
@@ -116,6 +102,33 @@ codes! {
     DeclarationConflict = "declaration-conflict", Invalid,
         "A tag is both declared and not applicable, or is reserved.",
         "Take the tag out of `declaration.declared` or `declaration.notApplicable`.";
+    SignatureMissing = "signature-missing", Invalid,
+        "A signer was asked for, and there is no bundle to check.",
+        "Sign the envelope `NAME.json`, and publish the bundle beside it as `NAME.sigstore.json`.";
+    SignatureInvalid = "signature-invalid", Invalid,
+        "The bundle does not show that the signer who was asked for signed this envelope, or the envelope has no digest to tie its results to the signature.",
+        "Check the key or identity, and publish the envelope exactly as it was signed.";
+    MissingHook = "missing-hook", Invalid,
+        "A test case lacks a hook that those like it have, so a failed setup or teardown may have been cut out. It is a warning when most of them lack it, or a declared hook never ran.",
+        "Publish the stream unedited, with every hook of every test case.";
+    MissingSteps = "missing-steps", Invalid,
+        "There is one result for each scenario, from a producer that reports each step. It is a warning when the producer is unknown, but the stream declares step definitions.",
+        "Publish the stream unedited, with a result for each step.";
+    ContradictoryResult = "contradictory-result", Invalid,
+        "A PASSED result carries an exception, or its step has no definition or several. It is a warning when the result only carries a message, when no step names a definition, and in a bare stream.",
+        "Run the suite again, and publish its results unedited.";
+    ProducerMismatch = "producer-mismatch", Invalid,
+        "The envelope names a suite for one language, and the stream's `meta` a producer or runtime of another. It is a warning when only `provider.language` or `results.formatVersion` disagrees.",
+        "Publish the envelope with the stream of its own run.";
+    ImpossibleTime = "impossible-time", Invalid,
+        "The run ends before it starts. It is a warning in a bare stream, and when an attempt ends before it starts, lies outside the run, or is written after the run's end.",
+        "Publish one run unedited. If the clock was set back during it, run the suite again.";
+    EntryMissing = "entry-missing", Invalid,
+        "A registry's manifest lists a report that is not there.",
+        "Add the report, or remove its entry from cukeproof-registry.toml.";
+    UnlistedReport = "unlisted-report", Invalid,
+        "A registry holds a report that its manifest does not list.",
+        "Add an entry for it to cukeproof-registry.toml.";
     UnacknowledgedFailure = "unacknowledged-failure", Failed,
         "An attempt at a canonical scenario failed, and no deviation covers it. A deviation covers the scenarios with its `capability`, or without one the untagged scenarios; `--expect-failures` narrows that to those listed. In a bare stream, that list alone covers failures.",
         "Fix the provider, or acknowledge the defect in `knownDeviations`.";
@@ -125,6 +138,9 @@ codes! {
     RunError = "run-error", Failed,
         "A run hook or the run itself failed, a feature did not parse, or `success` is false with nothing to explain it.",
         "Fix the cause and run the suite again.";
+    NothingPassed = "nothing-passed", Failed,
+        "Deviations and undeclared capabilities excuse everything: no mandatory scenario passed or, in a suite that has none, no scenario at all.",
+        "Check that the provider reaches its backend. Deviations are for the defects of a provider that works.";
     UnrecognizedSuite = "unrecognized-suite", Warning,
         "There is no suite to compare the features with, so completeness is unproven.",
         "Pass the suite's features with `--suite DIR`.";
@@ -155,30 +171,6 @@ codes! {
     ExtensionFailure = "extension-failure", Warning,
         "A scenario under `extensions/` failed, gave no answer or never ran. Extensions neither help nor fail the verdict.",
         "Fix the extension or the provider.";
-    SignatureMissing = "signature-missing", Invalid,
-        "A signer was asked for, and there is no bundle to check.",
-        "Sign the envelope `NAME.json`, and publish the bundle beside it as `NAME.sigstore.json`.";
-    SignatureInvalid = "signature-invalid", Invalid,
-        "The bundle does not show that the signer who was asked for signed this envelope, or the envelope has no digest to tie its results to the signature.",
-        "Check the key or identity, and publish the envelope exactly as it was signed.";
-    MissingHook = "missing-hook", Invalid,
-        "A test case lacks a hook that those like it have, so a failed setup or teardown may have been cut out. It is a warning when most of them lack it, or a declared hook never ran.",
-        "Publish the stream unedited, with every hook of every test case.";
-    MissingSteps = "missing-steps", Invalid,
-        "There is one result for each scenario, from a producer that reports each step. It is a warning when the producer is unknown, but the stream declares step definitions.",
-        "Publish the stream unedited, with a result for each step.";
-    ContradictoryResult = "contradictory-result", Invalid,
-        "A PASSED result carries an exception, or its step has no definition or several. It is a warning when the result only carries a message, when no step names a definition, and in a bare stream.",
-        "Run the suite again, and publish its results unedited.";
-    ProducerMismatch = "producer-mismatch", Invalid,
-        "The envelope names a suite for one language, and the stream's `meta` a producer or runtime of another. It is a warning when only `provider.language` or `results.formatVersion` disagrees.",
-        "Publish the envelope with the stream of its own run.";
-    ImpossibleTime = "impossible-time", Invalid,
-        "The run ends before it starts. It is a warning in a bare stream, and when an attempt ends before it starts, lies outside the run, or is written after the run's end.",
-        "Publish one run unedited. If the clock was set back during it, run the suite again.";
-    NothingPassed = "nothing-passed", Failed,
-        "Deviations and undeclared capabilities excuse everything: no mandatory scenario passed or, in a suite that has none, no scenario at all.",
-        "Check that the provider reaches its backend. Deviations are for the defects of a provider that works.";
     ReleaseMismatch = "release-mismatch", Warning,
         "The envelope names an official release, but its features are not the ones that cukeproof knows for it. The name is not confirmed to stand for those, so this is no proof of an edit.",
         "Compare the features with that release's, by passing them with `--suite DIR`.";
@@ -197,12 +189,6 @@ codes! {
     StaleReport = "stale-report", Warning,
         "A report of a registry is older than the registry allows.",
         "Run the suite again, and publish the new report.";
-    EntryMissing = "entry-missing", Invalid,
-        "A registry's manifest lists a report that is not there.",
-        "Add the report, or remove its entry from cukeproof-registry.toml.";
-    UnlistedReport = "unlisted-report", Invalid,
-        "A registry holds a report that its manifest does not list.",
-        "Add an entry for it to cukeproof-registry.toml.";
 }
 
 /// The text is not the name of a [`Code`].

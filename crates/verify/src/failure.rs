@@ -1,14 +1,9 @@
-use std::io;
-use std::path::Path;
-
 use cukeproof_envelope::KnownDeviation;
-use cukeproof_inputs::InputFile;
-use cukeproof_rollup::{Attempt, Claim, OpenError, Scenario, Status};
+use cukeproof_rollup::{Attempt, Claim, Scenario, Status};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 const DEVIATIONS_LISTED: usize = 5;
-const LONGEST_LIST_BYTES: u64 = 16 << 20;
 
 /// A scenario that failed, down to its row and step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,21 +55,4 @@ impl Failure {
             deviations,
         }
     }
-}
-
-/// Reads the keys for [`Verifier::expect_failures`](crate::Verifier::expect_failures): one on each line,
-/// leaving out blank lines and those that start with `#`.
-///
-/// # Errors
-/// When the file cannot be read, or is neither UTF-8 nor UTF-16 with a byte order mark.
-pub fn read_expected_failures(path: impl AsRef<Path>) -> Result<Vec<String>, OpenError> {
-    let path = path.as_ref();
-    let text = InputFile::on_disk(path).read_text(LONGEST_LIST_BYTES);
-    let text = text.map_err(|error| OpenError::Io { path: path.to_owned(), source: io::Error::other(error) })?;
-    Ok(text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        .map(str::to_owned)
-        .collect())
 }

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
 use cukeproof_envelope::Provider;
-use cukeproof_rollup::{Capability, Counts, Outcome, Warning};
+use cukeproof_rollup::{Capability, Counts, Outcome, Reason, Warning};
 use cukeproof_signature::Signature;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::Failure;
 use crate::finding::Finding;
 use crate::verdict::{SuiteCheck, Verdict};
+use crate::{OpenError, Verification};
 
 /// What `cukeproof verify --format json` prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,12 +21,26 @@ pub struct VerifyOutput {
     pub reports: Vec<VerificationRecord>,
     /// A message for each input that could not.
     pub unreadable: Vec<String>,
-    /// The files of a folder that were not read, and may not be results at all.
+    /// Always empty: a file that may hold results and is not read is `unreadable`.
     #[serde(default)]
     pub warnings: Vec<Warning>,
 }
 
-/// One of the `reports` of `cukeproof verify --format json`. [`Verification`](crate::Verification) has the
+impl VerifyOutput {
+    /// The output for these results.
+    pub fn new(verifications: &[Verification], unreadable: &[OpenError]) -> Self {
+        let (reports, unreadable) =
+            (verifications.iter().map(Verification::record), unreadable.iter().map(OpenError::to_string));
+        VerifyOutput {
+            schema_version: 1,
+            reports: reports.collect(),
+            unreadable: unreadable.collect(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// One of the `reports` of `cukeproof verify --format json`. [`Verification`] has the
 /// details of each field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +64,9 @@ pub struct VerificationRecord {
     pub results_per_scenario_only: bool,
     /// How the run went, if it could be read.
     pub outcome: Option<Outcome>,
+    /// Why that is not `passed`.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
     /// The canonical scenarios by status.
     pub scenarios: Counts,
     /// The extension scenarios by status.

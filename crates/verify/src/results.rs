@@ -1,12 +1,13 @@
-use cukeproof_rollup::{Capabilities, CapabilityState, Counts, Outcome};
+use cukeproof_rollup::{Capabilities, CapabilityState, Completeness, Counts, Reason};
 
 use crate::failure::Failure;
-use crate::verdict::{Completeness, SuiteCheck};
+use crate::verdict::SuiteCheck;
 
 /// What the rules made of a run.
 #[derive(Debug, Default)]
 pub(crate) struct Results {
-    pub outcome: Option<Outcome>,
+    /// Those of the run. None if it could not be read.
+    pub reasons: Option<Vec<Reason>>,
     pub counts: Counts,
     pub extension_counts: Counts,
     pub suite: SuiteCheck,
@@ -21,9 +22,6 @@ impl Results {
     /// A report that cannot be trusted proves nothing.
     pub fn distrust(&mut self) {
         self.suite.completeness = Completeness::Unproven;
-        if self.outcome == Some(Outcome::Passed) {
-            self.outcome = Some(Outcome::Incomplete);
-        }
         let capabilities =
             self.capabilities.iter_mut().flat_map(|all| all.tags.values_mut().chain([&mut all.mandatory]));
         for capability in capabilities.filter(|capability| capability.state == CapabilityState::Passed) {

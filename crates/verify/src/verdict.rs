@@ -1,5 +1,6 @@
 use std::fmt;
 
+use cukeproof_rollup::Completeness;
 use cukeproof_text::known_by_name;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -39,29 +40,6 @@ impl Verdict {
 
 known_by_name!(Verdict, [Verdict::Passed, Verdict::KnownDeviations, Verdict::Failed, Verdict::Invalid]);
 
-/// Whether every question of a suite is shown to have been asked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Completeness {
-    /// The features are the suite's, and each of their scenarios and rows has a result.
-    Proven,
-    /// There is no suite to compare with, a source could not be checked, or something is missing.
-    #[default]
-    Unproven,
-}
-
-impl Completeness {
-    /// Its name in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Completeness::Proven => "proven",
-            Completeness::Unproven => "unproven",
-        }
-    }
-}
-
-known_by_name!(Completeness, [Completeness::Proven, Completeness::Unproven]);
-
 /// What a report's features were compared with. It displays as a phrase to put beside a verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -95,7 +73,7 @@ impl fmt::Display for SuiteCheck {
         match (self.release, self.completeness) {
             (Some(release), _) => write!(f, " against official suite {release}"),
             (None, Completeness::Proven) => f.write_str(" against the given suite"),
-            (None, Completeness::Unproven) => Ok(()),
+            (None, _) => Ok(()),
         }
     }
 }

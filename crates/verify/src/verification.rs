@@ -1,7 +1,9 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use cukeproof_envelope::Envelope;
-use cukeproof_rollup::{Capabilities, Claim, Counts, Outcome, Run};
+use cukeproof_redact::Redactor;
+use cukeproof_rollup::{Capabilities, Claim, Counts, ExitStatus, Outcome, Reason, ReasonKind, Run, TextKind};
 use cukeproof_signature::Signature;
 use serde::{Serialize, Serializer};
 
@@ -28,6 +30,7 @@ pub struct Verification {
     pub(crate) expected_failures: Option<Arc<[String]>>,
     pub(crate) run: Option<Run>,
     pub(crate) results: Results,
+    pub(crate) redactor: Option<Arc<Redactor>>,
 }
 
 impl Verification {
@@ -44,11 +47,12 @@ impl Verification {
     /// The verdict.
     pub fn verdict(&self) -> Verdict {
         let has = |effect| self.findings.iter().any(|finding| finding.effect() == effect);
+        let is_unmet_count = |it: &Reason| matches!(it.kind, ReasonKind::ShardCount | ReasonKind::TooFewPassed);
         match () {
-            _ if has(Effect::Invalid) || self.results.outcome.is_none() => Verdict::Invalid,
-            _ if has(Effect::Failed) => Verdict::Failed,
+            _ if has(Effect::Invalid) || self.results.reasons.is_none() => Verdict::Invalid,
+            _ if has(Effect::Failed) || self.run_reasons().iter().any(is_unmet_count) => Verdict::Failed,
             _ if self.results.deviates => Verdict::KnownDeviations,
-            _ if !self.is_report && self.results.outcome != Some(Outcome::Passed) => Verdict::Failed,
+            _ if !self.is_report && !self.run_reasons().is_empty() => Verdict::Failed,
             _ => Verdict::Passed,
         }
     }
@@ -80,7 +84,36 @@ impl Verification {
 
     /// How the run went, whatever was claimed. None if it could not be read.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.results.outcome
+        self.results.reasons.as_ref().map(|_| Outcome::of(&self.reasons()))
+    }
+
+    /// Why that is not `passed`.
+    pub fn reasons(&self) -> Vec<Reason> {
+        let mut reasons: Vec<_> = self.run_reasons().iter().cloned().chain(self.why_invalid()).collect();
+        reasons.sort_by_key(|reason| reason.kind.outcome());
+        reasons
+    }
+
+    /// What an invalid report adds to the reasons of a run that it is part of.
+    pub fn why_invalid(&self) -> Option<Reason> {
+        let finding = self.findings.first().filter(|_| self.verdict() == Verdict::Invalid)?;
+        Some(Reason::new(
+            ReasonKind::InvalidReport,
+            format!("{} is invalid ({}): {}", self.path, finding.code, finding.message),
+        ))
+    }
+
+    fn run_reasons(&self) -> &[Reason] {
+        self.results.reasons.as_deref().unwrap_or_default()
+    }
+
+    /// What `cukeproof verify` exits with for these results: the first that applies of 2, 3, 1 and 0.
+    pub fn exit_status(verifications: &[Verification], unreadable: usize) -> ExitStatus {
+        match () {
+            _ if unreadable > 0 => ExitStatus::Unable,
+            _ if verifications.iter().any(|it| it.verdict() == Verdict::Invalid) => ExitStatus::Invalid,
+            _ => ExitStatus::failed_if(!verifications.iter().all(Verification::is_accepted)),
+        }
     }
 
     /// A report's canonical scenarios by status, or all those of a bare stream.
@@ -129,6 +162,7 @@ impl Verification {
             signature: self.signature.clone(),
             results_per_scenario_only: self.has_results_per_scenario_only(),
             outcome: self.outcome(),
+            reasons: self.reasons(),
             scenarios: self.counts(),
             extensions: self.extension_counts(),
             mandatory: self.capabilities().map(|all| all.mandatory.clone()),
@@ -141,7 +175,56 @@ impl Verification {
     /// Frees the run, which is nearly all the memory, and keeps what was found.
     #[must_use]
     pub fn without_run(self) -> Self {
-        Verification { run: None, ..self }
+        Verification { run: None, redactor: None, ..self }
+    }
+
+    /// Takes the run out.
+    pub fn take_run(&mut self) -> Option<Run> {
+        self.run.take()
+    }
+
+    /// What hid the secrets of its run, for any file that is published with that.
+    pub fn redactor(&self) -> Option<&Redactor> {
+        self.redactor.as_deref()
+    }
+
+    /// Hides the secrets in what was found. `new_keys` is what [redacting its run](Redactor::redact_run) returned.
+    pub fn redact(&mut self, redactor: &Redactor, new_keys: &HashMap<String, String>) {
+        let rename = |key: &mut String| match new_keys.get(key) {
+            Some(new) => key.clone_from(new),
+            None => *key = redactor.key(key).unwrap_or_else(|| key.clone()),
+        };
+        for failure in &mut self.results.failures {
+            rename(&mut failure.key);
+            let cells = failure.example.iter_mut().flat_map(|cells| cells.values_mut());
+            cells
+                .chain([&mut failure.name])
+                .chain(&mut failure.step)
+                .for_each(|it| redactor.edit(TextKind::Feature, it));
+            failure.message.iter_mut().for_each(|message| redactor.edit(TextKind::Output, message));
+        }
+        for finding in &mut self.findings {
+            if let Some(key) = &mut finding.scenario {
+                let old = key.clone();
+                rename(key);
+                // A message that starts with a key has that key's cells, which look like assignments.
+                if let Some(rest) =
+                    finding.message.strip_prefix(&format!("\"{old}\"")).or(finding.message.strip_prefix(&old))
+                {
+                    let start = finding.message[..finding.message.len() - rest.len()].replace(&old, key);
+                    finding.message =
+                        start + &redactor.redact(TextKind::Feature, rest).unwrap_or_else(|| rest.to_owned());
+                    continue;
+                }
+            }
+            redactor.edit(TextKind::Output, &mut finding.message);
+        }
+        let capabilities =
+            self.results.capabilities.iter_mut().flat_map(|all| all.tags.values_mut().chain([&mut all.mandatory]));
+        capabilities.flat_map(|capability| &mut capability.failing).for_each(rename);
+        self.results.reasons.iter_mut().flatten().for_each(|it| redactor.edit(TextKind::Output, &mut it.message));
+        let renamed = |keys: &Arc<[String]>| keys.iter().map(|key| new_keys.get(key).unwrap_or(key).clone()).collect();
+        self.expected_failures = self.expected_failures.as_ref().map(renamed);
     }
 }
 

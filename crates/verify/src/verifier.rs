@@ -1,12 +1,13 @@
 use std::fmt;
 use std::io;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::slice;
 use std::sync::Arc;
 
 use cukeproof_envelope::Envelope;
-use cukeproof_inputs::{FoundKind, InputFile, ReportFiles};
-use cukeproof_rollup::{AttachmentSink, Input, OpenError, Progress, Run, RunBuilder};
+use cukeproof_inputs::ReportFiles;
+use cukeproof_redact::{HeldAttachments, Redaction, Redactor};
+use cukeproof_rollup::{AttachmentSink, Gate, Input, KeyList, OpenError, Progress, Quarantine, Run, RunBuilder};
 use cukeproof_signature::{Signature, Signer, TrustedRoot};
 
 use crate::code::Code;
@@ -25,8 +26,10 @@ pub struct Verifier {
     suites: Vec<Arc<Suite>>,
     signer: Option<Signer>,
     trusted_root: Option<TrustedRoot>,
-    results: Option<PathBuf>,
-    expected_failures: Option<Arc<[String]>>,
+    expected_failures: Option<Arc<KeyList>>,
+    gate: Arc<Gate>,
+    quarantine: Arc<Quarantine>,
+    redaction: Redaction,
     warnings: WarningPolicy,
     threads: NonZeroUsize,
     progress: Option<Progress>,
@@ -49,7 +52,9 @@ impl Verifier {
             suites: Vec::new(),
             signer: None,
             trusted_root: None,
-            results: None,
+            gate: Arc::default(),
+            quarantine: Arc::default(),
+            redaction: Redaction::standard(),
             expected_failures: None,
             warnings: WarningPolicy::default(),
             threads: NonZeroUsize::MIN,
@@ -88,17 +93,24 @@ impl Verifier {
         Verifier { trusted_root: Some(root), ..self }
     }
 
-    /// Reads an envelope's results from this file, wherever the envelope says that they are.
+    /// What is expected of a bare stream's run, and the failures that it may have. A report is held only to the
+    /// gate's counts.
     #[must_use]
-    pub fn results(self, path: impl Into<PathBuf>) -> Self {
-        Verifier { results: Some(path.into()), ..self }
+    pub fn gate(self, gate: Gate, quarantine: Quarantine) -> Self {
+        Verifier { gate: gate.into(), quarantine: quarantine.into(), ..self }
+    }
+
+    /// What to hide in runs and findings, in place of [`Redaction::standard`]. It has no bearing on a verdict.
+    #[must_use]
+    pub fn redaction(self, redaction: Redaction) -> Self {
+        Verifier { redaction, ..self }
     }
 
     /// Lets deviations cover only the scenarios with these keys. A bare stream has no deviations, so there the list
     /// stands for them: its verdict is `known-deviations` if nothing else failed.
     #[must_use]
-    pub fn expect_failures(self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Verifier { expected_failures: Some(keys.into_iter().map(Into::into).collect()), ..self }
+    pub fn expect_failures(self, keys: KeyList) -> Self {
+        Verifier { expected_failures: Some(keys.into()), ..self }
     }
 
     /// Leaves out the warnings with this code. Errors cannot be allowed.
@@ -138,10 +150,10 @@ impl Verifier {
     /// Verifies one input.
     ///
     /// # Errors
-    /// When a file cannot be read, was found as [unread](FoundKind::Unread) or is past a limit.
+    /// When a file cannot be read, was found as [unread](Input::why_unread) or is past a limit.
     /// Whatever is wrong inside one is a finding.
     pub fn verify(&self, input: &Input) -> Result<Verification, OpenError> {
-        self.read(input, RunBuilder::new().compact(true))
+        self.audit_and_redact(input, None)
     }
 
     /// Verifies one input, and hands the bodies of its attachments to `sink` on the way.
@@ -153,7 +165,25 @@ impl Verifier {
         input: &Input,
         sink: &mut dyn AttachmentSink,
     ) -> Result<Verification, OpenError> {
-        self.read(input, RunBuilder::new().attachments(sink))
+        self.audit_and_redact(input, Some(sink))
+    }
+
+    fn audit_and_redact(
+        &self,
+        input: &Input,
+        sink: Option<&mut dyn AttachmentSink>,
+    ) -> Result<Verification, OpenError> {
+        let (is_compact, redactor) = (sink.is_none(), Redactor::new(self.redaction.clone()));
+        let mut held = HeldAttachments::new(redactor, sink);
+        let builder = match input.is_report() {
+            true => RunBuilder::new().gate(self.gate.only_counts()),
+            false => RunBuilder::new().gate((*self.gate).clone()).quarantine((*self.quarantine).clone()),
+        };
+        let mut verification = self.audit(input, builder.compact(is_compact).attachments(&mut held))?;
+        let new_keys = verification.run.as_mut().map(|run| held.redactor().redact_run(run)).unwrap_or_default();
+        let redactor = held.release().map_err(|source| OpenError::Io { path: std::env::temp_dir(), source })?;
+        verification.redact(&redactor, &new_keys);
+        Ok(Verification { redactor: Some(redactor.into()), ..verification })
     }
 
     /// Calls `job` for each input with a verifier to use, sharing the threads between inputs.
@@ -173,18 +203,6 @@ impl Verifier {
         Threads::new(self.threads, inputs.len()).map(inputs, |input| job(&verifier, input))
     }
 
-    /// Verifies a report that is already parsed, and calls it `name`.
-    ///
-    /// The rules on files (the envelope's schema, its results and their digest) do not apply, and there is no
-    /// signature. Read the run [strictly](RunBuilder::strict), or its lines are not held to the protocol's schema.
-    /// To verify bytes in memory by every rule, give [`verify`](Self::verify) their [`ReportFiles`].
-    pub fn verify_run(&self, name: &str, envelope: Envelope, run: Run) -> Verification {
-        let mut evidence =
-            Evidence { is_report: true, envelope: Some(envelope), run: Some(run), ..Evidence::default() };
-        evidence.findings.extend(self.unsigned(name, "it was given without the bytes that a signature would cover"));
-        self.judge(name, evidence)
-    }
-
     /// Adds what a rule outside this crate found, such as one on a whole registry. It is allowed or denied like any
     /// other finding, and bears on the verdict as its code does.
     pub fn add_finding(&self, verification: &mut Verification, code: Code, message: impl Into<String>) {
@@ -200,23 +218,21 @@ impl Verifier {
         verification
     }
 
-    fn read(&self, input: &Input, builder: RunBuilder<'_>) -> Result<Verification, OpenError> {
-        let mut builder = builder.strict(true).threads(self.threads);
-        if let Some(progress) = &self.progress {
-            builder = builder.progress(progress.clone());
-        }
+    /// Verifies one input with a builder of the caller's, and redacts nothing.
+    ///
+    /// # Errors
+    /// As [`verify`](Self::verify).
+    pub fn audit(&self, input: &Input, builder: RunBuilder<'_>) -> Result<Verification, OpenError> {
+        let builder =
+            self.progress.iter().cloned().fold(builder.strict(true).threads(self.threads), RunBuilder::progress);
         let name = input.to_string();
-        let evidence = match input.found().kind() {
-            FoundKind::Report(report) => self.read_report(report, builder)?,
-            FoundKind::Unread(unread) => {
-                return Err(OpenError::Io {
-                    path: input.path().to_owned(),
-                    source: io::Error::other(unread.cause.clone()),
-                });
+        let evidence = match (input.why_unread(), input.report_files()) {
+            (Some(cause), _) => {
+                return Err(OpenError::Io { path: input.path().to_owned(), source: io::Error::other(cause) });
             }
-            _ => {
-                builder.add(input)?;
-                let mut evidence = Evidence { run: Some(builder.finish()), ..Evidence::default() };
+            (_, Some(report)) => self.read_report(input, report, builder)?,
+            (_, None) => {
+                let mut evidence = Evidence { run: Some(builder.open(slice::from_ref(input))?), ..Evidence::default() };
                 evidence.findings.extend(self.unsigned(&name, "a bare stream has no envelope to be signed"));
                 evidence
             }
@@ -224,7 +240,7 @@ impl Verifier {
         Ok(self.judge(&name, evidence))
     }
 
-    fn read_report(&self, report: &ReportFiles, mut builder: RunBuilder<'_>) -> Result<Evidence, OpenError> {
+    fn read_report(&self, input: &Input, report: &ReportFiles, builder: RunBuilder<'_>) -> Result<Evidence, OpenError> {
         let mut findings = Findings::default();
         let checked = rules::files::check_envelope(report, &mut findings)?;
         let is_sound = checked.is_some();
@@ -232,19 +248,12 @@ impl Verifier {
         let envelope = checked.or_else(|| report.envelope().ok());
         let trust = self.signer.as_ref().map(|signer| (signer, self.trusted_root.as_ref()));
         let signature = rules::signature::check(report, envelope.as_ref(), trust, &mut findings)?;
-
         let mut run = None;
-        if let Some(envelope) = envelope.as_ref().filter(|_| is_sound) {
-            let results = match &self.results {
-                Some(path) => Some(InputFile::on_disk(path)),
-                None => rules::files::locate_results(report, envelope, &mut findings)?,
-            };
-            if let Some(results) = results {
-                let claimed = envelope.results.digest.as_ref().and_then(|digest| digest.parse().ok());
-                let digest = builder.add_results(&results, claimed.as_ref())?;
-                rules::files::check_digest(report, envelope, &results, digest, &mut findings);
-                run = Some(builder.finish());
-            }
+        if let Some(envelope) = envelope.as_ref().filter(|_| is_sound)
+            && rules::files::locate_results(report, envelope, &mut findings)?.is_some()
+        {
+            rules::files::check_has_digest(report, envelope, &mut findings);
+            run = Some(builder.open(slice::from_ref(input))?);
         }
         Ok(Evidence { is_report: true, envelope, signature, run, findings })
     }
@@ -255,7 +264,8 @@ impl Verifier {
 
     fn judge(&self, name: &str, evidence: Evidence) -> Verification {
         let Evidence { is_report, envelope, signature, run, mut findings } = evidence;
-        let expected_failures = self.expected_failures.as_deref();
+        let expected_keys = self.expected_failures.as_deref().zip(run.as_ref()).map(|(list, run)| keys_in(list, run));
+        let expected_failures = expected_keys.as_deref();
         let results = run.as_ref().map_or_else(Results::default, |run| {
             let claim = envelope.as_ref().map(|envelope| claim(envelope, expected_failures));
             let subject = Subject {
@@ -274,7 +284,8 @@ impl Verifier {
             signature,
             findings: Vec::new(),
             envelope,
-            expected_failures: self.expected_failures.clone(),
+            expected_failures: expected_keys,
+            redactor: None,
             run,
             results,
         };
@@ -289,6 +300,16 @@ impl Verifier {
             verification.results.distrust();
         }
     }
+}
+
+/// The keys of the scenarios that `list` names. A line that names none stays as it is, to be reported.
+fn keys_in(list: &KeyList, run: &Run) -> Arc<[String]> {
+    let keys = list.find_in(run).into_iter().flat_map(|found| match (&found.scenarios[..], found.doubt) {
+        ([], Some(doubt)) => vec![format!("{} ({doubt})", found.key)],
+        ([], None) => vec![found.key.to_owned()],
+        (scenarios, _) => scenarios.iter().map(|scenario| scenario.key().to_owned()).collect(),
+    });
+    keys.collect()
 }
 
 impl Default for Verifier {

@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use cukeproof_captures::{Captures, Event, JoinOptions, Joined, Redaction, Sources, TestIds};
-use cukeproof_rollup::{Input, Run, RunBuilder, Status};
+use cukeproof_rollup::{Run, RunBuilder, Status};
 use cukeproof_test_support::corpus;
 
 fn ingest(names: &[&str]) -> (Run, Joined) {
     let paths: Vec<_> = names.iter().map(|name| corpus(&format!("upstream/captures/{name}.ndjson"))).collect();
-    let sources = Sources::find(&paths, &[]).unwrap();
+    let sources = Sources::find(&Default::default(), &paths, &[]).unwrap();
     let mut captures = Captures::new(Redaction::standard());
     sources.traffic.iter().for_each(|path| captures.open_traffic(path).unwrap());
     sources.tests.iter().for_each(|path| captures.open_tests(path).unwrap());
     let mut ids = TestIds::new();
-    let run = RunBuilder::new().attachments(&mut ids).open(&Input::find(&sources.messages).unwrap()).unwrap();
+    let run = RunBuilder::new().attachments(&mut ids).open(&sources.results).unwrap();
     let joined = captures.join(&run, &ids, &JoinOptions::new());
     assert!(joined.warnings().iter().all(|warning| warning.line.is_none()), "a line was skipped");
     (run, joined)

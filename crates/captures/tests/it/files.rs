@@ -39,24 +39,28 @@ fn a_folder_is_searched_and_its_files_are_sorted_by_what_they_hold() {
         let expected = [copy("traffic", "deep/a.JSONL"), copy("tests", "b.ndjson"), copy("messages", "c.ndjson")];
         copy("traffic", "notes.txt");
         copy("traffic", "._a.ndjson");
-        let sources = Sources::find(&[folder.path().into()], &[]).unwrap();
-        assert_eq!([sources.traffic, sources.tests, sources.messages], expected, "{saved:?}");
+        let sources = Sources::find(&Default::default(), &[folder.path().into()], &[]).unwrap();
+        assert_eq!(
+            [sources.traffic, sources.tests, sources.results.iter().map(|it| it.path().to_owned()).collect()],
+            expected,
+            "{saved:?}"
+        );
     }
 }
 
 #[test]
 fn a_file_that_is_named_twice_is_read_once() {
     let captures = [fixture("traffic/run/t*.ndjson"), fixture("traffic/run/../run/traffic.ndjson")];
-    let sources = Sources::find(&captures, &[recorded("tests")]).unwrap();
+    let sources = Sources::find(&Default::default(), &captures, &[recorded("tests")]).unwrap();
     assert_eq!(
-        [sources.traffic, sources.tests, sources.messages],
+        [sources.traffic, sources.tests, sources.results.iter().map(|it| it.path().to_owned()).collect()],
         [vec![recorded("traffic")], vec![recorded("tests")], vec![]]
     );
 }
 
 #[test]
 fn a_path_that_leads_to_nothing_is_an_error() {
-    let find = |path: &str| Sources::find(&[fixture(path)], &[]).unwrap_err();
+    let find = |path: &str| Sources::find(&Default::default(), &[fixture(path)], &[]).unwrap_err();
     assert!(matches!(find("traffic/absent.ndjson"), CaptureError::Io { .. }));
     assert!(matches!(find("traffic/*.absent"), CaptureError::NothingFound { .. }));
     assert!(matches!(find("traffic/features"), CaptureError::NothingFound { .. }));

@@ -72,7 +72,7 @@ fn every_captured_call_finds_its_attempt() {
         fs::read_to_string(fixture("traffic/run/traffic.ndjson")).unwrap().matches("\"Request\"").count()
     );
     assert_eq!((joined.tests(), warnings(&joined)), (&[][..], vec![]));
-    assert_eq!((joined.outcome(&run), joined.counts(&run)), (Outcome::Failed, run.scenarios().collect()));
+    assert_eq!((run.outcome(), joined.counts(&run)), (Outcome::Failed, run.scenarios().collect()));
 }
 
 #[test]

@@ -15,7 +15,13 @@ fn test(traffic: &[Value], log: &[Value]) -> Test {
 }
 
 fn outcome(log: &[Value]) -> Outcome {
-    ingest(&[], log).outcome(&RunBuilder::new().finish())
+    outcome_of(&ingest(&[], log))
+}
+
+fn outcome_of(joined: &cukeproof_captures::Joined) -> Outcome {
+    let mut run = RunBuilder::new().finish();
+    joined.add_to_outcome(&mut run);
+    run.outcome()
 }
 
 fn passed(millis: u64) -> Value {
@@ -81,7 +87,7 @@ fn the_run_is_no_test_but_its_verdict_counts() {
 fn a_log_with_a_line_that_cannot_be_read_is_never_a_pass() {
     let failure = event("end", 1, json!({"testId": "other", "status": "failed"})).to_string();
     let joined = alone(read("", format!("{}\n{}", passed(0), &failure[..30])), &Default::default());
-    assert_eq!(joined.outcome(&RunBuilder::new().finish()), Outcome::Incomplete);
+    assert_eq!(outcome_of(&joined), Outcome::Incomplete);
 }
 
 #[test]
@@ -188,6 +194,6 @@ fn an_empty_log_beside_others_is_never_a_pass() {
     let mut captures = read(text(&call("A B /x", 0, 1)), text(&[passed(1)]));
     captures.read_tests("worker-2.ndjson", &b"\n"[..]).unwrap();
     let joined = alone(captures, &Default::default());
-    assert_eq!(joined.outcome(&RunBuilder::new().finish()), Outcome::Incomplete);
+    assert_eq!(outcome_of(&joined), Outcome::Incomplete);
     assert_eq!(warnings(&joined), ["worker-2.ndjson: the file is empty"]);
 }

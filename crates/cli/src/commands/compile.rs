@@ -1,13 +1,13 @@
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use cukeproof_gherkin_join::{IdGenerator, compile_feature};
+use cukeproof_load::Features;
 use cukeproof_messages::{Message, Source};
-use cukeproof_render::words::place;
+use cukeproof_rollup::ExitStatus;
+use cukeproof_text::LogSafeWriter;
 
-use crate::exit::Exit;
-use crate::features::read_features;
-use crate::output::Output;
-use crate::text;
+use crate::output::{self, Output};
 
 /// Turn feature files into `source`, `gherkinDocument` and `pickle` messages
 #[derive(Debug, clap::Args)]
@@ -25,26 +25,22 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut sources = Vec::new();
-    for named in &args.features {
-        for (path, text) in read_features(named, &args.output)? {
-            let uri = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            sources.push(Source::new(uri, text, Source::GHERKIN.to_owned()));
-        }
-    }
-    let (mut ids, mut failed) = (IdGenerator::new(), false);
-    args.output.write(|out| {
-        sources.into_iter().try_for_each(|source| match compile_feature(&source.uri, &source.data, &mut ids) {
-            Ok(compiled) => compiled.into_messages().try_for_each(|message| message.write_line(&mut *out)),
+pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    let (features, mut ids, mut failed) = (Features::read(&args.features)?, IdGenerator::new(), false);
+    args.output.apart_from(&features.files().collect::<Vec<_>>())?.write(|out| {
+        let mut out = BufWriter::new(LogSafeWriter::json(out));
+        features.texts().try_for_each(|(uri, text)| match compile_feature(&uri, text, &mut ids) {
+            Ok(compiled) => compiled.into_messages().try_for_each(|message| message.write_line(&mut out)),
             Err(error) => {
                 failed = true;
-                let line = place(&source.uri, Some(error.location.line));
-                text::error(format_args!("{}: {error}", place(&line, error.location.column)));
-                let error = error.to_message(&source.uri);
-                [Message::Source(source), error].iter().try_for_each(|message| message.write_line(&mut *out))
+                let column = error.location.column.map(|column| format!(":{column}")).unwrap_or_default();
+                output::error(format_args!("{uri}:{}{column}: {error}", error.location.line));
+                let (error, source) =
+                    (error.to_message(&uri), Source::new(uri, text.to_owned(), Source::GHERKIN.to_owned()));
+                [Message::Source(source), error].iter().try_for_each(|message| message.write_line(&mut out))
             }
-        })
+        })?;
+        out.flush()
     })?;
-    Ok(Exit::failed_if(failed))
+    Ok(ExitStatus::failed_if(failed))
 }

@@ -1,7 +1,7 @@
 use clap::CommandFactory;
 
-use crate::exit::Exit;
-use crate::output::Output;
+use crate::output::Destination;
+use cukeproof_rollup::ExitStatus;
 
 /// Write a shell's completion script
 #[derive(Debug, clap::Args)]
@@ -13,10 +13,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
     // The generator panics when its output fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "cukeproof", &mut script);
-    Output::default().write(|out| out.write_all(&script))?;
-    Ok(Exit::Success)
+    Destination::Stdout.write(|out| out.write_all(&script))?;
+    Ok(ExitStatus::Success)
 }

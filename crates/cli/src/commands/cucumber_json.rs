@@ -1,10 +1,9 @@
 use std::num::NonZeroUsize;
 
 use cukeproof_render::cucumber_json::{self, AttachmentBodies};
-use cukeproof_rollup::RunBuilder;
+use cukeproof_rollup::ExitStatus;
 
-use crate::exit::Exit;
-use crate::inputs::RunPaths;
+use crate::args::RunArgs;
 use crate::output::Output;
 
 /// Write a run as Cucumber JSON, for report plug-ins. Several inputs are shards of one run
@@ -17,16 +16,14 @@ The file is in Cucumber-JVM's dialect, with each scenario's last attempt. A fail
 and a missing result, are written as failures.")]
 pub struct Args {
     #[command(flatten)]
-    paths: RunPaths,
-
-    #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let mut bodies = AttachmentBodies::new();
-    let builder = RunBuilder::new().keep_match_arguments(true).attachments(&mut bodies);
-    let run = args.paths.read_run(builder, threads, &args.output)?;
-    args.output.write(|out| cucumber_json::write(run, bodies, out))?;
-    Ok(Exit::Success)
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let (job, mut bodies) = (args.run.job(threads)?, AttachmentBodies::new());
+    let loaded = job.load_with_attachments(&job.inputs()?, &mut bodies, true)?;
+    args.output.apart_from(&loaded.files)?.write(|out| cucumber_json::write(&loaded.run, bodies, out))?;
+    Ok(ExitStatus::Success)
 }

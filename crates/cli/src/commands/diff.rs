@@ -1,14 +1,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use cukeproof_compare::{Comparison, DiffInputs};
-use cukeproof_render::{github, markdown};
+use cukeproof_compare::Comparison;
+use cukeproof_load::Sources;
+use cukeproof_render::{github, markdown, text};
+use cukeproof_rollup::ExitStatus;
 
-use crate::exit::Exit;
-use crate::inputs::{Exclude, QuarantineFile, parse_environment};
-use crate::output::{GateFormat, Output};
-use crate::text;
-use crate::trust::Trust;
+use crate::args::{Exclude, Expected, Secrets, parse_environment};
+use crate::output::{GateFormat, Output, warning};
+use crate::settings::Settings;
 
 /// Say what changed between two runs, reports or folders of reports, and fail if anything got worse
 #[derive(Debug, clap::Args)]
@@ -36,11 +36,9 @@ pub struct Args {
     #[command(flatten)]
     exclude: Exclude,
 
-    #[command(flatten)]
-    quarantine: QuarantineFile,
-
-    #[command(flatten)]
-    trust: Trust,
+    /// Results of running some scenarios again. They are the new side's, unless they lie within OLD
+    #[arg(long, value_name = "PATH")]
+    reruns: Vec<PathBuf>,
 
     /// How to write the result. `github` writes annotations for GitHub Actions
     #[arg(long, short, value_enum, default_value_t)]
@@ -48,31 +46,35 @@ pub struct Args {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    expected: Expected,
+    #[command(flatten)]
+    secrets: Secrets,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let inputs = DiffInputs::find(&args.exclude.finder()?, &args.old, &args.new)?
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let (settings, mut reruns) = (Settings::default(), Sources::default());
+    let finder = args.exclude.finder(&settings)?;
+    reruns.reruns = args.reruns.into_iter().filter(|path| path.exists()).collect();
+    let loader = args.expected.loader(&settings)?.redaction(args.secrets.redaction(&settings)).finder(finder.clone());
+    let inputs = (loader.find_sides(&args.old, &args.new)?)
         .in_environments(args.environments.iter().map(|(name, path)| (name.as_str(), path.as_path())))?
-        .with_quarantine(args.quarantine.read()?);
-    args.output.refuse_overwriting_paths(args.quarantine.path())?;
-    args.output.refuse_overwriting_paths(args.trust.files())?;
-    for side in inputs.sides() {
-        args.output.refuse_overwriting(side.inputs())?;
-        args.output.refuse_overwriting_paths(side.manifest().into_iter().flat_map(|manifest| manifest.files()))?;
+        .with_reruns(reruns.find(&finder)?);
+    let output = args.output.apart_from(&[inputs.files(), args.expected.files(&settings)].concat())?;
+
+    let comparison = loader.threads(threads).compare(&inputs)?;
+    comparison.warnings().iter().for_each(warning);
+    match (args.format, &comparison) {
+        (GateFormat::Text, _) => output.write_text(|out| text::write_comparison(&comparison, out))?,
+        (GateFormat::Json, _) => output.write(|out| comparison.write_json(cukeproof_text::LogSafeWriter::json(out)))?,
+        (GateFormat::Github, Comparison::Runs(diff)) => output.write(|out| github::write_diff(diff, out))?,
+        (GateFormat::Github, Comparison::Registries(diff)) => {
+            output.write(|out| github::write_registry_diff(diff, out))?
+        }
+        (GateFormat::Markdown, Comparison::Runs(diff)) => output.write(|out| markdown::write_diff(diff, out))?,
+        (GateFormat::Markdown, Comparison::Registries(diff)) => {
+            output.write(|out| markdown::write_registry_diff(diff, out))?
+        }
     }
-    let comparison = inputs.compare(&args.trust.verifier()?.threads(threads))?;
-    comparison.warnings().iter().for_each(text::warning);
-    match args.format {
-        GateFormat::Text => args.output.write_text(|out| text::diff::write(&comparison, out))?,
-        GateFormat::Github => args.output.write(|out| match &comparison {
-            Comparison::Runs(diff) => github::write_diff(diff, out),
-            Comparison::Registries(diff) => github::write_registry_diff(diff, out),
-        })?,
-        GateFormat::Json => args.output.write(|out| comparison.write_json(out))?,
-        GateFormat::Markdown => args.output.write(|out| match &comparison {
-            Comparison::Runs(diff) => markdown::write_diff(diff, out),
-            Comparison::Registries(diff) => markdown::write_registry_diff(diff, out),
-        })?,
-    }
-    Ok(Exit::failed_if(comparison.is_worse()))
+    Ok(ExitStatus::failed_if(comparison.is_worse()))
 }

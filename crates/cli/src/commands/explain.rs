@@ -1,8 +1,8 @@
 use cukeproof_verify::Code;
 
-use crate::exit::Exit;
-use crate::output::Output;
-use crate::text;
+use crate::output::Destination;
+use cukeproof_render::text;
+use cukeproof_rollup::ExitStatus;
 
 /// Say what a finding means and how to fix it
 #[derive(Debug, clap::Args)]
@@ -19,10 +19,10 @@ pub fn parse_code(text: &str) -> Result<Code, String> {
     text.parse().map_err(|error| format!("{error}; `cukeproof explain` lists the codes"))
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
-    Output::default().write_text(|out| match args.code {
-        Some(code) => text::explain::write_one(code, out),
-        None => text::explain::write_all(out),
+pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    Destination::Stdout.write_text(|out| match args.code {
+        Some(code) => text::write_code(code, out),
+        None => text::write_codes(out),
     })?;
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

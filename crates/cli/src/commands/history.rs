@@ -1,15 +1,19 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use cukeproof_history::{AddOutput, Database, Retention, RunRecord, StartSource, Timestamp, Trend, Trends, Window};
+use cukeproof_load::redact::Redactor;
+use cukeproof_load::redact_trends;
 use cukeproof_render::history::{write_markdown, write_quarantine};
-use cukeproof_rollup::RunBuilder;
+use cukeproof_render::text;
+use cukeproof_rollup::ExitStatus;
+use cukeproof_rollup::inputs::InputFile;
 use jiff::SignedDuration;
 
-use crate::exit::Exit;
-use crate::inputs::RunPaths;
-use crate::output::Output;
-use crate::text;
+use crate::args::{Config, RunArgs, Secrets, warn_of_unknown_branch};
+use crate::output::{Destination, Output, warning};
+use crate::settings::{FILE_NAME, Settings};
 
 /// Remember runs, and tell a new failure from a known or flaky one
 #[derive(Debug, clap::Args)]
@@ -24,7 +28,7 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
-    Add(AddArgs),
+    Add(Box<AddArgs>),
     Show(ShowArgs),
     Prune(PruneArgs),
 }
@@ -37,24 +41,9 @@ enum Action {
 
 Exit status: 0 the run is in the history, however it went; 2 it is not.")]
 struct AddArgs {
-    #[command(flatten)]
-    paths: RunPaths,
-
-    /// The history, an SQLite file. It is made if there is none
+    /// The history, an SQLite file. It is made if there is none [default: `history` in the settings]
     #[arg(long, value_name = "FILE")]
-    db: PathBuf,
-
-    /// The commit that was tested [default: what the stream says]
-    #[arg(long, value_name = "HASH")]
-    commit: Option<String>,
-
-    /// The branch that was tested [default: what the stream says]
-    #[arg(long, value_name = "NAME")]
-    branch: Option<String>,
-
-    /// The page of the build [default: what the stream says]
-    #[arg(long, value_name = "URL")]
-    build_url: Option<String>,
+    db: Option<PathBuf>,
 
     /// When the run started, such as 2026-03-01T02:00:00Z [default: what the stream says, or else now]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
@@ -63,6 +52,8 @@ struct AddArgs {
     /// How to write the result
     #[arg(long, short, value_enum, default_value_t)]
     format: ChangeFormat,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 /// List each scenario's latest runs, with what needs attention first
@@ -72,9 +63,9 @@ struct AddArgs {
   cukeproof history show --db history.db --format markdown >> \"$GITHUB_STEP_SUMMARY\"
   cukeproof history show --db history.db --format quarantine -o quarantine.txt")]
 struct ShowArgs {
-    /// The history
+    /// The history [default: `history` in the settings]
     #[arg(long, value_name = "FILE")]
-    db: PathBuf,
+    db: Option<PathBuf>,
 
     /// How many of the latest runs count
     #[arg(long, value_name = "N", default_value_t = Window::DEFAULT_LENGTH)]
@@ -98,6 +89,10 @@ struct ShowArgs {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    config: Config,
+    #[command(flatten)]
+    secrets: Secrets,
 }
 
 /// Remove old runs, and shrink the file. With two rules, a run stays if either keeps it
@@ -107,9 +102,9 @@ struct ShowArgs {
   cukeproof history prune --db history.db --keep-days 90 --keep 30
   cukeproof history prune --db history.db --branch merged-feature --keep 0")]
 struct PruneArgs {
-    /// The history
+    /// The history [default: `history` in the settings]
     #[arg(long, value_name = "FILE")]
-    db: PathBuf,
+    db: Option<PathBuf>,
 
     /// Keep the latest N runs
     #[arg(long, value_name = "N", group = "rule")]
@@ -126,6 +121,8 @@ struct PruneArgs {
     /// How to write the result
     #[arg(long, short, value_enum, default_value_t)]
     format: ChangeFormat,
+    #[command(flatten)]
+    config: Config,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -146,53 +143,52 @@ enum ChangeFormat {
     Json,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
     match args.action {
-        Action::Add(args) => add(args, threads)?,
+        Action::Add(args) => add(*args, threads)?,
         Action::Show(args) => show(args)?,
         Action::Prune(args) => prune(args)?,
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn add(args: AddArgs, threads: NonZeroUsize) -> anyhow::Result<()> {
-    // In CI, a variable that is not set arrives as an empty value.
-    let given = |value: Option<String>| value.into_iter().filter(|value| !value.is_empty());
-    let mut record = RunRecord::of(args.paths.read_run(RunBuilder::new(), threads, &Output::default())?);
-    record = given(args.commit).fold(record, RunRecord::commit);
-    record = given(args.branch).fold(record, RunRecord::branch);
-    record = given(args.build_url).fold(record, RunRecord::build_url);
-    record = args.started.into_iter().fold(record, RunRecord::started);
-
-    let (added, run) = (Database::new(args.db).add(&record)?, record.info());
+    let mut job = args.run.job(threads)?;
+    let database = database(args.db, &job.settings)?;
+    job.finder = job.finder.pass_over(database.path());
+    let record = args.started.into_iter().fold(RunRecord::of(&job.load()?.run), RunRecord::started);
+    let (added, run) = (database.add(&record)?, record.info());
     if added.added && run.start_source == StartSource::Clock {
-        text::warning("the results do not say when they started, so the run is dated now; --started sets the time");
+        warning("the results do not say when they started, so the run is dated now; --started sets the time");
     }
     match args.format {
-        ChangeFormat::Text => Output::default().write_text(|out| text::history::write_added(added, run, out)),
-        ChangeFormat::Json => Output::default().write_json(AddOutput::new(added, &record)),
+        ChangeFormat::Text => Destination::Stdout.write_text(|out| text::write_added(added, run, out)),
+        ChangeFormat::Json => Destination::Stdout.write_versioned(AddOutput::new(added, &record)),
     }
 }
 
 fn show(args: ShowArgs) -> anyhow::Result<()> {
-    args.output.refuse_overwriting_paths([&args.db])?;
-    let database = Database::new(args.db);
+    let settings = args.config.read_unless(args.db.is_some())?;
+    let database = database(args.db, &settings)?;
+    let output = args.output.apart_from(&[InputFile::on_disk(database.path())])?;
     let window = args.branch.iter().fold(Window::new().last(args.last), Window::branch);
     let mut trends = Trends::of(&database, &window)?;
     if let Some(branch) = args.branch.filter(|_| trends.runs().is_empty()) {
         warn_of_unknown_branch(&database, &branch)?;
     }
+    redact_trends(&mut trends, &Redactor::new(args.secrets.redaction(&settings)));
     trends.retain(|scenario| args.trend.is_empty() || args.trend.contains(&scenario.trend));
     match args.format {
-        ShowFormat::Text => args.output.write_text(|out| text::history::write_trends(&trends, args.all, out)),
-        ShowFormat::Json => args.output.write_json(&trends),
-        ShowFormat::Markdown => args.output.write_text(|out| write_markdown(&trends, out)),
-        ShowFormat::Quarantine => args.output.write(|out| write_quarantine(&trends, out)),
+        ShowFormat::Text => output.write_text(|out| text::write_trends(&trends, args.all, out)),
+        ShowFormat::Json => output.write_versioned(&trends),
+        ShowFormat::Markdown => output.write_text(|out| write_markdown(&trends, out)),
+        ShowFormat::Quarantine => output.write(|out| write_quarantine(&trends, out)),
     }
 }
 
 fn prune(args: PruneArgs) -> anyhow::Result<()> {
-    let database = Database::new(args.db);
+    let settings = args.config.read_unless(args.db.is_some())?;
+    let database = database(args.db, &settings)?;
     if let Some(branch) = &args.branch {
         warn_of_unknown_branch(&database, branch)?;
     }
@@ -202,22 +198,14 @@ fn prune(args: PruneArgs) -> anyhow::Result<()> {
     keep.only_branch = args.branch;
     let pruned = database.prune(&keep)?;
     match args.format {
-        ChangeFormat::Text => Output::default().write_text(|out| text::history::write_pruned(pruned, out)),
-        ChangeFormat::Json => Output::default().write_json(pruned),
+        ChangeFormat::Text => Destination::Stdout.write_text(|out| text::write_pruned(pruned, out)),
+        ChangeFormat::Json => Destination::Stdout.write_versioned(pruned),
     }
 }
 
-fn warn_of_unknown_branch(database: &Database, branch: &str) -> anyhow::Result<()> {
-    const NAMED: usize = 10;
-    let known = database.branches()?;
-    if known.is_empty() {
-        text::warning(format!("no run is of the branch `{branch}`; `history add --branch` records one"));
-    } else if !known.contains(branch) {
-        let names: Vec<_> = known.iter().take(NAMED).map(String::as_str).collect();
-        let more = if known.len() > NAMED { ", …" } else { "" };
-        text::warning(format!("no run is of the branch `{branch}`; the history has {}{more}", names.join(", ")));
-    }
-    Ok(())
+fn database(flag: Option<PathBuf>, settings: &Settings) -> anyhow::Result<Database> {
+    let path = flag.or(settings.history.clone());
+    path.map(Database::new).with_context(|| format!("no history is named; give --db, or set `history` in {FILE_NAME}"))
 }
 
 /// A time with its offset, or a date, which is taken to begin at midnight UTC.

@@ -1,14 +1,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use cukeproof_render::captures::AttachedFiles;
-use cukeproof_render::junit::{AttachmentFiles, Writer};
-use cukeproof_render::report::FolderSink;
+use cukeproof_render::junit::{AttachmentLinks, Writer};
+use cukeproof_render::report::{AttachmentWriter, FileSink, FolderSink};
+use cukeproof_rollup::ExitStatus;
 
-use crate::exit::Exit;
-use crate::inputs::{QuarantineFile, RunPaths, read_run};
-use crate::output::Output;
-use crate::text;
+use crate::args::RunArgs;
+use crate::output::{Output, warning};
 
 /// Write a run as JUnit XML. Several inputs are shards of one run
 #[derive(Debug, clap::Args)]
@@ -16,9 +14,6 @@ use crate::text;
   cukeproof junit run.ndjson > junit.xml
   cukeproof junit shards/ --extended --attachments junit -o junit/junit.xml")]
 pub struct Args {
-    #[command(flatten)]
-    paths: RunPaths,
-
     /// Add each case's file and line, its tags as properties, and a skip's message. GitLab and Jenkins' JUnit
     /// plug-in take these; strict schemas, such as that of the xUnit plug-in, do not
     #[arg(long)]
@@ -29,23 +24,24 @@ pub struct Args {
     attachments: Option<PathBuf>,
 
     #[command(flatten)]
-    quarantine: QuarantineFile,
-
-    #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let folder = args.attachments.map(FolderSink::new);
-    let mut files = folder.as_ref().map(|folder| AttachmentFiles::new(folder));
-    let builder = args.quarantine.builder(&args.output)?;
-    let builder = files.iter_mut().fold(builder, |builder, files| builder.attachments(files));
-    let inputs = args.paths.find()?;
-    args.output.refuse_overwriting(&inputs)?;
-    let run = read_run(&inputs, builder, threads)?;
-    let links = files.map(|files| files.finish(run, &AttachedFiles::beside(&inputs))).transpose()?;
-    links.iter().flat_map(|links| links.warnings()).for_each(text::warning);
-    let writer = links.iter().fold(Writer::new().extended(args.extended), Writer::attachments);
-    args.output.write(|out| writer.write(run, out))?;
-    Ok(Exit::Success)
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let (job, writer) = (args.run.job(threads)?.with(|it| it.keep_detail(true)), Writer::new().extended(args.extended));
+    let Some(folder) = args.attachments.map(FolderSink::new) else {
+        let loaded = job.load()?;
+        args.output.apart_from(&loaded.files)?.write(|out| writer.write(&loaded.run, out))?;
+        return Ok(ExitStatus::Success);
+    };
+    let mut attachments = AttachmentWriter::new(&folder);
+    let loaded = job.load_with_attachments(&job.inputs()?, &mut attachments, false)?;
+    let (output, links) =
+        (args.output.apart_from(&loaded.files)?, AttachmentLinks::new(attachments.finish(loaded)?, &folder));
+    links.warnings().for_each(warning);
+    folder.finish()?;
+    output.write(|out| writer.attachments(&links).write(&loaded.run, out))?;
+    Ok(ExitStatus::Success)
 }

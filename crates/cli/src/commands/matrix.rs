@@ -1,18 +1,18 @@
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cukeproof_compare::{Column, Matrix, Registry, layout};
+use cukeproof_compare::{Matrix, Registry, layout};
+use cukeproof_load::Loader;
 use cukeproof_render::matrix::Site;
 use cukeproof_render::report::{FileSink, FolderSink};
-use cukeproof_render::words::one_line;
-use cukeproof_verify::{Code, RESULTS_PER_SCENARIO_ONLY};
+use cukeproof_render::text;
+use cukeproof_rollup::{ExitStatus, Input};
+use cukeproof_verify::Code;
 
-use crate::exit::Exit;
-use crate::inputs::{Paths, progress};
-use crate::output::Output;
-use crate::text::{self, BAD, BOLD, paint, table};
-use crate::trust::Trust;
+use crate::args::{Paths, Secrets, Trust};
+use crate::output::{Destination, warning};
+use crate::progress::progress;
+use crate::settings::Settings;
 
 /// Verify many conformance reports, and publish them side by side as a static site with badges
 #[derive(Debug, clap::Args)]
@@ -42,45 +42,35 @@ pub struct Args {
     /// The page's heading [default: OpenFeature provider conformance]
     #[arg(long, short)]
     title: Option<String>,
+    #[command(flatten)]
+    secrets: Secrets,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let registry = Registry::find(&args.paths.finder()?, args.paths.paths())?;
-    let verifier = args.trust.verifier()?.threads(threads).progress(progress(registry.inputs()));
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let registry = Registry::find(&args.paths.finder()?, &args.paths.paths)?;
+    let loader = Loader::new().verifier(args.trust.verifier()?).suites(&args.trust.suite).threads(threads);
+    let loader = loader.redaction(args.secrets.redaction(&Settings::default()));
+    let verifier = loader.verifier_for(&[])?.progress(progress(registry.inputs()));
     let site = args.url.into_iter().fold(args.title.into_iter().fold(Site::new(), Site::title), Site::url);
-    let sink = FolderSink::new(&args.output);
+    let sink = FolderSink::new(&args.output).protecting(registry.inputs().iter().flat_map(Input::files));
     let fault_of_earlier_model = sink.open(layout::MODEL).and_then(|file| Matrix::read_json(file).err());
     let matrix = site.verifier(verifier).write_to(registry, &sink)?;
     if let Some(fault) = fault_of_earlier_model {
         let path = sink.path_of(layout::MODEL);
-        text::warning(format_args!("{} is replaced, and no address was kept from it: {fault}", path.display()));
+        warning(format_args!("{} is replaced, and no address was kept from it: {fault}", path.display()));
     }
     for input in &matrix.uncounted {
-        text::warning(format_args!("{} is not counted: {}", input.path, input.explanation()));
+        warning(format_args!("{} is not counted: {}", input.path, input.explanation()));
     }
     for report in &matrix.reports {
         for finding in report.findings.iter().filter(|finding| finding.code == Code::DuplicateResults.as_str()) {
-            text::warning(format_args!("{} ({}): {}", report.path, finding.code, finding.message));
+            warning(format_args!("{} ({}): {}", report.path, finding.code, finding.message));
         }
     }
-    Output::default().write_text(|out| describe(&matrix, &args.output, out))?;
-    Ok(Exit::Success)
-}
-
-fn describe(matrix: &Matrix, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let row = |report: &Column| {
-        let verdict = paint(if report.verdict.is_success() { BOLD } else { BAD }, report.verdict);
-        let remarks = [
-            (report.results_per_scenario_only, RESULTS_PER_SCENARIO_ONLY),
-            (report.superseded, "superseded"),
-            (report.stale, "stale"),
-        ];
-        let remarks: String = remarks.iter().filter(|(holds, _)| *holds).map(|(_, it)| format!("  ({it})")).collect();
-        let (completeness, signature) =
-            (format!("completeness {}", report.completeness), report.signature.state.phrase());
-        vec![verdict, completeness, signature.to_owned(), one_line(&report.path) + &remarks]
-    };
-    table::write(&matrix.reports.iter().map(row).collect::<Vec<_>>(), "", usize::MAX, out)?;
     let (counted, all) = (matrix.reports.len(), matrix.reports.len() + matrix.uncounted.len());
-    writeln!(out, "Wrote {} ({counted} of {all} counted)", one_line(&folder.join("index.html").to_string_lossy()))
+    Destination::Stdout.write_text(|out| {
+        text::write_matrix(&matrix, out)?;
+        writeln!(out, "Wrote {} ({counted} of {all} counted)", text::line(sink.path_of("index.html").display()))
+    })?;
+    Ok(ExitStatus::Success)
 }

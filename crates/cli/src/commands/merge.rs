@@ -1,20 +1,21 @@
 use std::io;
+use std::num::NonZeroUsize;
 
-use cukeproof_rollup::{Input, Merge, MergeError};
+use cukeproof_rollup::{ExitStatus, MergeError};
 
-use crate::exit::Exit;
-use crate::inputs::Paths;
-use crate::output::{Output, refuse_overwriting};
-use crate::text;
+use crate::args::{Expected, Job, RunPaths};
+use crate::output::Output;
 
 /// Write one valid stream from shards, or from a run and its rerun
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   cukeproof merge shards/ -o run.ndjson
-  cukeproof merge --rerun first.ndjson rerun.ndjson -o run.ndjson")]
+  cukeproof merge --rerun first.ndjson rerun.ndjson -o run.ndjson
+
+Nothing is redacted: the stream is evidence.")]
 pub struct Args {
     #[command(flatten)]
-    paths: Paths,
+    paths: RunPaths,
 
     /// Make a later run of a scenario that scenario's next attempt. A folder's runs go by their start times
     #[arg(long)]
@@ -22,43 +23,21 @@ pub struct Args {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    expected: Expected,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let inputs = args.find()?;
-    let merge = if args.rerun { Merge::reruns(args.by_path(inputs))? } else { Merge::shards(inputs)? };
-    let mut merged = Ok(Vec::new());
-    let written = args.output.write(|out| match merge.write(out) {
-        Err(MergeError::Write(error)) => Err(error),
-        result => {
-            merged = result;
-            merged.as_ref().map(drop).map_err(|_| io::ErrorKind::Other.into())
-        }
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let job = Job::new(&args.paths, &args.expected, threads)?;
+    let gate = args.expected.gate_without_selection(&job.settings);
+    let job = job.with(|loader| loader.gate(gate).detect_reruns(args.rerun));
+    let loaded = job.finish(job.loader.load_for_merge(job.inputs()?, args.output.file())?);
+    let mut unreadable = None;
+    let written = args.output.apart_from(&loaded.files)?.write(|out| {
+        loaded.run.write_merged(out).map_err(|error| match error {
+            MergeError::Write(error) => error,
+            error => io::Error::other(unreadable.insert(error).to_string()),
+        })
     });
-    merged?.iter().for_each(text::warning);
-    written.map(|()| Exit::Success)
-}
-
-impl Args {
-    /// The inputs, without what an earlier merge wrote where this one writes.
-    fn find(&self) -> anyhow::Result<Vec<Input>> {
-        let output = self.output.file().filter(|path| Input::Stream(path.into()).is_merged());
-        let finder = output.into_iter().fold(self.paths.finder()?, |finder, path| finder.pass_over(path));
-        let inputs = Input::find_with(&finder, self.paths.paths())?;
-        match output {
-            // A glob names the earlier output too. Beside its shards it is a copy, and may go.
-            Some(path) => refuse_overwriting(path, inputs.iter().filter_map(|input| input.results_file().ok()))?,
-            None => self.output.refuse_overwriting(&inputs)?,
-        }
-        Ok(inputs)
-    }
-
-    fn by_path(&self, inputs: Vec<Input>) -> Vec<Vec<Input>> {
-        let paths = self.paths.paths();
-        let mut groups = vec![Vec::new(); paths.len()];
-        for input in inputs {
-            groups[paths.iter().position(|path| input.path().starts_with(path)).unwrap_or_default()].push(input);
-        }
-        groups
-    }
+    unreadable.map_or(written, |error| Err(error.into())).map(|()| ExitStatus::Success)
 }

@@ -1,180 +1,121 @@
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use cukeproof_history::{Database, Window};
-use cukeproof_render::report::{EmbeddedFiles, Redaction, Reporter, Written};
-use cukeproof_render::words::{self, one_line};
-use cukeproof_rollup::inputs::{Finder, InputFile};
-use cukeproof_rollup::{Input, Outcome};
-use cukeproof_verify::read_expected_failures;
+use cukeproof_load::captures::JoinOptions;
+use cukeproof_load::{LoadedRun, Loader};
+use cukeproof_render::report::{
+    AttachmentWriter, EmbeddedFiles, FileSink, FolderSink, MemorySink, OneFileSink, ReportData, SavedAttachments,
+};
+use cukeproof_render::text;
+use cukeproof_rollup::{ExitStatus, Input};
 
-use crate::exit::Exit;
-use crate::inputs::{Exclude, QuarantineFile, parse_environment, progress};
-use crate::output::{Output, refuse_overwriting};
-use crate::text::{self, BAD, GOOD, WARN, paint};
-use crate::trust::Trust;
+use crate::args::{HistoryArgs, Job, RunArgs, Traffic};
+use crate::output::{Destination, warning};
 
 /// Publish a run as living documentation, with its traffic. Several inputs are shards of one run
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   cukeproof report run.ndjson -o site
   cukeproof report shards/ -o site --title 'Checkout' --include-hooks
-  cukeproof report run.ndjson -o site --captures traffic/ --tests tests.ndjson --redact pin
+  cukeproof report run.ndjson -o site --captures traffic/ --tests tests.ndjson --redact iban
   cukeproof report --env chrome=chrome/ --env firefox=firefox/ --single-file -o report.html
   cukeproof report shards/ -o site --history history.db --quarantine quarantine.txt
 
 Exit status: 0 once the pages are written, even for a red run; 2 they could not be.")]
 pub struct Args {
-    /// Envelopes, Cucumber Messages or JSON, folders of them, or `-` for standard input
-    #[arg(value_name = "PATH", required_unless_present_any = ["environments", "captures", "tests"])]
-    paths: Vec<PathBuf>,
-
-    /// An input that ran in a browser, platform or stage, such as firefox=results/firefox
-    #[arg(long = "env", value_name = "NAME=PATH", value_parser = parse_environment)]
-    environments: Vec<(String, PathBuf)>,
-
-    #[command(flatten)]
-    exclude: Exclude,
-
     /// The folder for index.html, specifications.html and attachments/, in which other files are left alone; or
-    /// with --single-file, the file
+    /// with --single-file, the file, or `-` for standard output [default: site/ within `out` of the settings]
     #[arg(long, short, value_name = "PATH")]
-    output: PathBuf,
-
+    output: Option<PathBuf>,
     /// Write one HTML file with both views and the attachments, for mail and CI artifacts
-    #[arg(long)]
+    #[arg(long, requires = "output")]
     single_file: bool,
-
     /// The size past which a single file leaves out its largest attachments
     #[arg(long, value_name = "MIB", default_value_t = EmbeddedFiles::DEFAULT_LIMIT >> 20, requires = "single_file")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=500))]
     max_size: u64,
+    #[command(flatten)]
+    pages: Pages,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    history: HistoryArgs,
+}
 
+/// What the pages show.
+#[derive(Debug, clap::Args)]
+pub struct Pages {
     /// The pages' heading [default: the provider's name, or the only feature's]
     #[arg(long, short)]
     title: Option<String>,
-
     /// Show every hook, and not only those that failed or gave a skip's reason
     #[arg(long)]
     include_hooks: bool,
-
     /// Also copy files that attachments name from within this folder
     #[arg(long, value_name = "DIR")]
     attachments_base: Option<PathBuf>,
-
     #[command(flatten)]
-    quarantine: QuarantineFile,
-
-    /// Set the run against the earlier ones in this database of `history add`, which is only read
-    #[arg(long, value_name = "FILE", help_heading = "History")]
-    history: Option<PathBuf>,
-
-    /// How many runs to look at, this one included
-    #[arg(long, value_name = "N", default_value_t = Window::DEFAULT_LENGTH, requires = "history", help_heading = "History")]
-    history_last: NonZeroUsize,
-
-    /// Only earlier runs of this branch
-    #[arg(long, value_name = "NAME", requires = "history", help_heading = "History")]
-    history_branch: Option<String>,
-
-    /// Captured requests and responses: a file, a glob, or a folder searched for *.ndjson and *.jsonl
-    #[arg(long, value_name = "PATH", help_heading = "Traffic")]
-    captures: Vec<PathBuf>,
-
-    /// A log of tests, with their steps, assertions and attachments
-    #[arg(long, value_name = "FILE", help_heading = "Traffic")]
-    tests: Vec<PathBuf>,
-
+    traffic: Traffic,
     /// Draw traffic that belongs to no known test under this heading, where it counts for nothing
     #[arg(long, value_name = "NAME", help_heading = "Traffic")]
     fold_unknown: Option<String>,
-
     /// The feature of logged tests that name none [default: Ingested]
     #[arg(long, value_name = "NAME", help_heading = "Traffic")]
     feature: Option<String>,
-
     /// Draw each of a series of like calls, and not one loop
     #[arg(long, help_heading = "Traffic")]
     no_collapse: bool,
-
-    /// Also redact the header, query parameter or body field with this word in its name
-    #[arg(long, alias = "redact-header", value_name = "NAME", value_delimiter = ',', help_heading = "Traffic")]
-    redact: Vec<String>,
-
-    /// Publish credentials as they were captured, apart from those that --redact names
-    #[arg(long, help_heading = "Traffic")]
-    no_redact: bool,
-
-    /// Let deviations cover only the scenarios whose keys this file lists, one on each line
-    #[arg(long, value_name = "FILE", help_heading = "Conformance")]
-    expect_failures: Option<PathBuf>,
-
-    #[command(flatten)]
-    trust: Trust,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    // A file that is named as a capture or log is no shard, even if it is empty.
-    let finder = args.captures.iter().chain(&args.tests).fold(args.exclude.finder()?, Finder::pass_over);
-    let inputs = Input::find_in_environments(&finder, &args.paths, &args.environments)?;
-    let lists = args.history.iter().chain(&args.expect_failures).chain(args.trust.files()).map(PathBuf::as_path);
-    refuse_overwriting(&args.output, lists.chain(args.quarantine.path()).map(InputFile::on_disk))?;
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let job = args.pages.job(&args.run, threads)?;
+    let of_settings = job.settings.file.as_ref().map(|_| job.settings.out_folder().join(super::ci::SITE));
+    let output =
+        args.output.or(of_settings).ok_or_else(|| anyhow::anyhow!("name the report's folder with --output"))?;
+    let (inputs, is_stdout) = (job.inputs()?, output.as_os_str() == "-");
+    anyhow::ensure!(args.single_file || !is_stdout, "only a --single-file report can go to standard output");
 
-    let reporter = args.reporter()?.threads(threads).progress(progress(&inputs));
-    let written = if args.single_file {
-        reporter.write_single_file(&inputs, &args.output)?
-    } else {
-        reporter.write(&inputs, &args.output)?
+    let folder = FolderSink::new(&output).protecting(inputs.iter().flat_map(Input::files));
+    let (embedded, memory) = (EmbeddedFiles::new(args.max_size << 20), MemorySink::new());
+    let mut attachments = AttachmentWriter::new(if args.single_file { &embedded as &dyn FileSink } else { &folder });
+    let loaded = job.load_with_attachments(&inputs, &mut attachments, false)?;
+    args.history.apply(&job.settings, loaded)?;
+    let saved = attachments.finish(loaded)?;
+    let data = args.pages.data(&job, loaded, &saved).threads(threads);
+    let written = match (args.single_file, is_stdout) {
+        (false, _) => data.draw(&folder)?,
+        (true, false) => data.draw_single_file(&embedded, &OneFileSink::new(&output, &loaded.files)?, "")?,
+        (true, true) => data.draw_single_file(&embedded, &memory, "")?,
     };
-    written.warnings.iter().for_each(text::warning);
-    Output::default().write_text(|out| describe(&written, out))?;
-    Ok(Exit::Success)
+    warn_of_pages(&written.warnings, loaded);
+    if is_stdout {
+        Destination::Stdout.write(|out| memory.into_files().values().try_for_each(|page| out.write_all(page)))?;
+    } else {
+        Destination::Stdout.write_text(|out| {
+            text::write_outcome(loaded, out)?;
+            writeln!(out, "Wrote {}", text::line(written.index.display()))
+        })?;
+    }
+    Ok(ExitStatus::Success)
 }
 
-impl Args {
-    fn reporter(&self) -> anyhow::Result<Reporter> {
-        let mut verifier = self.trust.verifier()?;
-        if let Some(file) = &self.expect_failures {
-            verifier = verifier.expect_failures(read_expected_failures(file)?);
-        }
-        let redaction = if self.no_redact { Redaction::none() } else { Redaction::standard() };
-        let mut reporter = Reporter::new()
-            .verifier(verifier)
-            .finder(self.exclude.finder()?)
-            .single_file_limit(self.max_size << 20)
-            .include_hooks(self.include_hooks)
-            .captures(&self.captures)
-            .tests(&self.tests)
-            .collapse(!self.no_collapse)
-            .redaction(self.redact.iter().fold(redaction, Redaction::with));
-        if self.quarantine.path().is_some() {
-            reporter = reporter.quarantine(self.quarantine.read()?);
-        }
-        if let Some(path) = &self.history {
-            let window = self.history_branch.iter().fold(Window::new().last(self.history_last), Window::branch);
-            reporter = reporter.history(Database::new(path), window);
-        }
-        reporter = self.title.iter().fold(reporter, Reporter::title);
-        reporter = self.fold_unknown.iter().fold(reporter, Reporter::fold_unknown);
-        reporter = self.feature.iter().fold(reporter, Reporter::default_feature);
-        Ok(self.attachments_base.iter().fold(reporter, Reporter::attachments_base))
-    }
+/// Prints those of a report's warnings that loading its run did not.
+pub fn warn_of_pages(warnings: &[String], loaded: &LoadedRun) {
+    warnings.iter().skip(loaded.run.warnings().len() + loaded.joined.warnings().len()).for_each(warning);
 }
 
-fn describe(written: &Written, out: &mut dyn Write) -> io::Result<()> {
-    for report in &written.verifications {
-        let verdict = paint(if report.verdict().is_success() { GOOD } else { BAD }, report.verdict());
-        writeln!(out, "Verdict: {verdict} ({}) {}", words::verdict_note(report), one_line(report.path()))?;
+impl Pages {
+    pub fn job(&self, run: &RunArgs, threads: NonZeroUsize) -> anyhow::Result<Job> {
+        let mut join = JoinOptions::new();
+        (join.fold_unknown, join.collapse) = (self.fold_unknown.is_some(), !self.no_collapse);
+        join.feature = self.feature.clone().unwrap_or(join.feature);
+        let job = run.job_with(Some(&self.traffic), threads)?;
+        Ok(job.with(|loader| self.attachments_base.iter().fold(loader.join_options(join), Loader::attachments_base)))
     }
-    if written.verdict.is_none() {
-        let style = match written.outcome {
-            Outcome::Passed => GOOD,
-            Outcome::Failed => BAD,
-            _ => WARN,
-        };
-        writeln!(out, "Outcome: {}", paint(style, written.outcome))?;
+
+    pub fn data<'a>(&'a self, job: &'a Job, loaded: &'a LoadedRun, saved: &'a SavedAttachments) -> ReportData<'a> {
+        let data = ReportData::of(loaded).attachments(saved).include_hooks(self.include_hooks);
+        let data = self.title.as_deref().or(job.settings.title.as_deref()).into_iter().fold(data, ReportData::title);
+        self.fold_unknown.as_deref().into_iter().fold(data, ReportData::outside_title)
     }
-    writeln!(out, "{}", words::counts(written.counts, "scenario"))?;
-    writeln!(out, "Wrote {}", one_line(&written.index.display().to_string()))
 }

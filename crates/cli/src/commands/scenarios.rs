@@ -1,33 +1,28 @@
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use cukeproof_render::{csv, markdown, rerun};
-use cukeproof_rollup::{RunBuilder, Scenario, Status};
-use serde::Serialize;
+use cukeproof_render::{csv, json, markdown, rerun, text};
+use cukeproof_rollup::{ExitStatus, KeyList, Scenario, Status};
 
-use crate::exit::Exit;
-use crate::inputs::{RunPaths, TagFilter};
-use crate::output::Output;
-use crate::text;
+use crate::args::{HistoryArgs, Owner, RunArgs};
+use crate::output::{Output, warning};
 
 /// List each scenario with its status and outline row
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   cukeproof scenarios report.json --status failed,undefined
   cukeproof scenarios report.json --status failed --format keys > expected-failures.txt
-  cukeproof scenarios run.ndjson --status failed,flaky --format rerun -o rerun.txt
+  cukeproof scenarios run.ndjson --status failed,incomplete,notRun --format rerun -o @rerun.txt
   cukeproof scenarios shards/ --tags @object --format csv -o object.csv")]
+#[command(mut_arg("tags", |tags| tags.short('t')))]
 pub struct Args {
-    #[command(flatten)]
-    paths: RunPaths,
-
     /// Only these: passed, skipped, failed, pending, undefined, ambiguous, unknown, incomplete, notRun or flaky
     /// [default: all that started]
     #[arg(long, short, value_name = "STATUS", value_delimiter = ',')]
     status: Vec<Wanted>,
 
     #[command(flatten)]
-    filter: TagFilter,
+    owner: Owner,
 
     /// How to write the list. `keys` is the form that `--expect-failures` and `--quarantine` read, and `rerun` the
     /// `path:line` list that runners take
@@ -36,6 +31,10 @@ pub struct Args {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    history: HistoryArgs,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -76,32 +75,36 @@ impl FromStr for Wanted {
     }
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    scenarios: Vec<Scenario<'a>>,
-}
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let job = args.run.job(threads)?;
+    let loaded = job.load()?;
+    args.history.apply(&job.settings, loaded)?;
+    args.owner.select(loaded);
+    let (run, output) = (&loaded.run, args.output.apart_from(&loaded.files)?);
+    run.errors().iter().for_each(|error| warning(format_args!("{}:{}: {}", error.path, error.line, error.message)));
+    for reason in run.reasons().iter().filter(|reason| !reason.kind.is_shown_by_results()) {
+        warning(format_args!("the run is {}: {reason}", reason.kind.outcome()));
+    }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let run = args.paths.read_run(RunBuilder::new(), threads, &args.output)?;
-    run.errors()
-        .iter()
-        .for_each(|error| text::warning(format_args!("{}:{}: {}", error.path, error.line, error.message)));
     let is_wanted = |scenario: &Scenario<'_>| match &args.status[..] {
         [] => scenario.status() != Status::NotRun,
         wanted => wanted.iter().any(|wanted| wanted.selects(*scenario)),
     };
-    let scenarios: Vec<_> = args.filter.select(run).filter(is_wanted).collect();
-    let not_run = args.filter.select(run).filter(|scenario| scenario.status() == Status::NotRun).count();
+    let scenarios: Vec<_> = run.all_scenarios().filter(is_wanted).collect();
+    let not_run = run.all_scenarios().len() - run.scenarios().count();
     if args.status.is_empty() && not_run > 0 {
-        text::warning(format_args!("{not_run} more never started; `--status notRun` lists them"));
+        warning(format_args!("{not_run} more never started; `--status notRun` lists them"));
     }
+    let wants_not_run = args.status.iter().any(|wanted| matches!(wanted, Wanted::Status(Status::NotRun)));
     match args.format {
-        Format::Text => args.output.write_text(|out| text::run::write_scenarios(&scenarios, out))?,
-        Format::Json => args.output.write_json(Json { scenarios })?,
-        Format::Markdown => args.output.write(|out| markdown::write_scenarios(scenarios, out))?,
-        Format::Csv => args.output.write(|out| csv::write_scenarios(scenarios, out))?,
-        Format::Rerun => args.output.write(|out| rerun::write(scenarios, out))?,
-        Format::Keys => args.output.write(|out| scenarios.iter().try_for_each(|it| writeln!(out, "{}", it.key())))?,
+        Format::Text => output.write_text(|out| text::write_scenarios(&scenarios, out))?,
+        Format::Json => output.write_json(&json::scenarios(loaded, &scenarios))?,
+        Format::Markdown => output.write(|out| markdown::write_scenarios(run, &scenarios, out))?,
+        Format::Csv => output.write_plain(|out| csv::write_scenarios(scenarios, out))?,
+        Format::Rerun => output.write_plain(|out| rerun::write(loaded, &scenarios, wants_not_run, out))?,
+        Format::Keys => {
+            output.write(|out| scenarios.iter().try_for_each(|it| writeln!(out, "{}", KeyList::line_for(it.key()))))?
+        }
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

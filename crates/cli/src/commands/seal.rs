@@ -1,16 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
 use cukeproof_envelope::{Declaration, Envelope, KnownDeviation, Provider, Sdk, Tck};
-use cukeproof_messages::Meta;
-use cukeproof_rollup::inputs::{Finder, Format, Found, FoundKind, InputFile};
-use cukeproof_rollup::{Input, OpenError, RunBuilder, Shard};
+use cukeproof_rollup::{ExitStatus, OpenError};
+use cukeproof_verify::{Sealer, UNKNOWN_VERSION};
 
-use crate::exit::Exit;
-use crate::output::{Output, create_folder_of, refuse_overwriting};
-
-/// What the upstream emitters write for a version that they cannot find.
-const UNKNOWN: &str = "unknown";
+use crate::output::Destination;
 
 /// Write the envelope that makes a stream from any runner a conformance report
 #[derive(Debug, clap::Args)]
@@ -119,72 +113,19 @@ fn parse_deviation(text: &str) -> Result<KnownDeviation, String> {
     Ok(deviation)
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
-    let found: Vec<_> = Finder::new().find([&args.stream])?;
-    let [FoundKind::Stream(named)] = found.iter().map(Found::kind).collect::<Vec<_>>()[..] else {
-        bail!("{} is not one Cucumber Messages stream or Cucumber JSON file", args.stream.display());
-    };
-    let on_disk = named.disk_path().filter(|_| named.can_be_reread());
-    let path = args.output.clone().or(on_disk.map(envelope_beside)).context("a stream from a pipe needs --output")?;
-    let stream = named.rereadable().map_err(|error| anyhow!("cannot copy {named} to a temporary file: {error}"))?;
-    refuse_overwriting_others(&path, &stream)?;
-
-    let run = RunBuilder::new().open(&[stream.clone().into()])?;
-    let has_message = run.logs().iter().flat_map(|log| log.message_counts()).any(|(_, count)| count > 0);
-    ensure!(has_message, "cannot seal {named}: it holds no Cucumber message");
-    let mut envelope = args.envelope(run.shards().iter().find_map(Shard::meta).map(|(_, meta)| meta))?;
-    let is_json = run.shards().iter().any(Shard::is_from_cucumber_json);
-    envelope.results.format = if is_json { "cucumber-json" } else { "cucumber-messages" }.to_owned();
-
-    create_folder_of(&path)?;
-    match on_disk {
-        Some(stream) => envelope.seal(&path, stream)?,
-        None => envelope.write_report(&path, stream.open_raw()?)?,
-    };
-    Output::default().write_text(|out| writeln!(out, "{}", path.display()))?;
-    Ok(Exit::Success)
-}
-
-/// `run.json` for `run.ndjson` and `run.ndjson.gz`, and `run.report.json` for `run.json`.
-fn envelope_beside(stream: &Path) -> PathBuf {
-    let unpacked =
-        if stream.extension().is_some_and(|it| it == "gz") { stream.with_extension("") } else { stream.into() };
-    let is_json = unpacked.extension().is_some_and(|it| it == "json");
-    unpacked.with_extension(if is_json { "report.json" } else { "json" })
-}
-
-/// Only an earlier report may be replaced: its envelope, and the stream that this points to.
-fn refuse_overwriting_others(envelope: &Path, stream: &InputFile) -> anyhow::Result<()> {
-    refuse_overwriting(envelope, [stream.clone()])?;
-    let is_replaceable = |path: &Path, kind| {
-        let file = InputFile::on_disk(path);
-        !path.is_file() || file.format().is_ok_and(|format| format == kind || format == Format::Empty)
-    };
-    ensure!(
-        is_replaceable(envelope, Format::Envelope),
-        "{} exists and is not an envelope; name another file with --output",
-        envelope.display()
-    );
-    let copy = envelope.with_extension("ndjson");
-    let folder = InputFile::on_disk(std::path::absolute(envelope)?.parent().unwrap_or(envelope)).identity();
-    let stays_in_place = stream.disk_path().is_some() && stream.identity().starts_with(folder);
-    let earlier = Input::Envelope(envelope.to_owned()).results_file().is_ok_and(|results| results.is_at(&copy));
-    ensure!(
-        stays_in_place || earlier || is_replaceable(&copy, Format::Empty),
-        "the stream would be copied over {}, which no envelope here points to; name another file with --output",
-        copy.display()
-    );
-    Ok(())
+pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    let (sealer, output) = (Sealer::open(&args.stream)?, args.output.clone());
+    let envelope = args.envelope(sealer.runner())?;
+    let path = sealer.seal(envelope, output.as_deref())?;
+    Destination::Stdout.write_text(|out| writeln!(out, "{}", path.display()))?;
+    Ok(ExitStatus::Success)
 }
 
 impl Args {
-    fn envelope(self, meta: Option<&Meta>) -> anyhow::Result<Envelope> {
-        let runner = meta.map(|meta| &meta.implementation);
-        let runner_version = meta.and_then(Meta::runner_version).unwrap_or(UNKNOWN);
-        let tck = Tck::new(runner.map_or(UNKNOWN, |runner| &runner.name), runner_version, UNKNOWN);
+    fn envelope(self, tck: Tck) -> anyhow::Result<Envelope> {
         let mut envelope = match &self.template {
             Some(path) => Envelope::read_template(path).map_err(|error| OpenError::envelope(path, error))?,
-            None => Envelope::new(Provider::new("", ""), Sdk::new("", UNKNOWN), tck, Declaration::default()),
+            None => Envelope::new(Provider::new("", ""), Sdk::new("", UNKNOWN_VERSION), tck, Declaration::default()),
         };
         let Envelope { provider, sdk, tck, backend, declaration, .. } = &mut envelope;
         let backend = backend.get_or_insert_default();
@@ -213,7 +154,6 @@ impl Args {
         }
         declaration.not_applicable.extend(self.not_applicable);
         envelope.known_deviations.extend(self.deviation);
-        envelope.results.format_version = meta.map(|meta| meta.protocol_version.clone()).filter(|it| !it.is_empty());
         Ok(envelope)
     }
 }

@@ -1,13 +1,12 @@
 use std::num::NonZeroUsize;
 
 use cukeproof_render::steps::{caveats, write_markdown};
-use cukeproof_rollup::RunBuilder;
+use cukeproof_render::text;
+use cukeproof_rollup::ExitStatus;
 use cukeproof_rollup::step_usage::StepUsage;
 
-use crate::exit::Exit;
-use crate::inputs::RunPaths;
-use crate::output::{Format, Output};
-use crate::text;
+use crate::args::RunArgs;
+use crate::output::{Format, Output, warning};
 
 /// List step definitions with their uses and times, then undefined and ambiguous steps
 #[derive(Debug, clap::Args)]
@@ -17,26 +16,26 @@ use crate::text;
 
 Give it every shard of an unfiltered run: a definition looks unused if the scenarios that use it are not there.")]
 pub struct Args {
-    #[command(flatten)]
-    paths: RunPaths,
-
     /// How to write the result
     #[arg(long, short, value_enum, default_value_t)]
     format: Format,
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let usage = StepUsage::of(args.paths.read_run(RunBuilder::new(), threads, &args.output)?);
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    let loaded = args.run.job(threads)?.with(|loader| loader.keep_detail(true)).load()?;
+    let (usage, output) = (StepUsage::of(&loaded.run), args.output.apart_from(&loaded.files)?);
     match args.format {
-        Format::Text => args.output.write_text(|out| text::steps::write(&usage, out))?,
-        Format::Markdown => args.output.write_text(|out| write_markdown(&usage, out))?,
+        Format::Text => output.write_text(|out| text::write_step_usage(&usage, out))?,
+        Format::Markdown => output.write_text(|out| write_markdown(&usage, out))?,
         Format::Json => {
-            caveats(&usage).iter().for_each(text::warning);
-            args.output.write_json(&usage)?;
+            caveats(&usage).iter().for_each(warning);
+            output.write_versioned(&usage)?;
         }
     }
-    Ok(Exit::Success)
+    Ok(ExitStatus::Success)
 }

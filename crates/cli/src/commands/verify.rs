@@ -1,18 +1,17 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::bail;
 use cukeproof_compare::Registry;
-use cukeproof_render::{github, markdown};
-use cukeproof_rollup::Warning;
-use cukeproof_verify::{Code, Input, Verification, Verifier, read_expected_failures, set_aside_unread};
-use serde::Serialize;
+use cukeproof_render::{github, markdown, text};
+use cukeproof_rollup::ExitStatus;
+use cukeproof_rollup::inputs::InputFile;
+use cukeproof_verify::{Code, Input, Verification, Verifier, VerifyOutput};
 
-use crate::exit::Exit;
-use crate::inputs::{Paths, progress};
-use crate::output::{GateFormat, Output};
-use crate::text;
-use crate::trust::Trust;
+use crate::args::{Expected, Paths, Secrets};
+use crate::output::{self, GateFormat, Output};
+use crate::progress::progress;
+use crate::settings::Settings;
 
 /// Check that conformance reports are complete and honest, and give each a verdict
 #[derive(Debug, clap::Args)]
@@ -30,22 +29,15 @@ pub struct Args {
     #[command(flatten)]
     paths: Paths,
 
-    #[command(flatten)]
-    trust: Trust,
-
     /// The stream of the one envelope given, wherever that says it is
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
-
-    /// The keys of the scenarios that may fail, one on each line. In a report a deviation must cover them too
-    #[arg(long, value_name = "FILE")]
-    expect_failures: Option<PathBuf>,
 
     /// Leave out the warnings with this code
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = super::explain::parse_code)]
     allow: Vec<Code>,
 
-    /// Exit 1 on a warning with this code, or on any that is not allowed
+    /// ExitStatus 1 on a warning with this code, or on any that is not allowed
     #[arg(long, value_name = "CODE|warnings", value_delimiter = ',', value_parser = parse_denied)]
     deny: Vec<Denied>,
 
@@ -55,6 +47,10 @@ pub struct Args {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    expected: Expected,
+    #[command(flatten)]
+    secrets: Secrets,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,24 +63,17 @@ fn parse_denied(text: &str) -> Result<Denied, String> {
     if text == "warnings" { Ok(Denied::Warnings) } else { super::explain::parse_code(text).map(Denied::Code) }
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    reports: &'a [Verification],
-    unreadable: Vec<String>,
-    warnings: &'a [Warning],
-}
+pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
+    // The folder may be a stranger's, so its settings file has no say.
+    let (settings, registry) = (Settings::default(), args.registry()?);
+    let mut files = args.expected.files(&settings);
+    files.extend(registry.inputs().iter().flat_map(Input::files));
+    files.extend(registry.manifest().into_iter().flat_map(|manifest| manifest.files()).map(InputFile::on_disk));
+    let output = args.output.apart_from(&files)?;
 
-pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
-    let registry = Registry::find(&args.paths.finder()?, args.paths.paths())?;
-    args.output.refuse_overwriting(registry.inputs())?;
-    args.output.refuse_overwriting_paths(registry.manifest().into_iter().flat_map(|manifest| manifest.files()))?;
-    args.output.refuse_overwriting_paths(args.trust.files().chain(&args.results).chain(&args.expect_failures))?;
-    let (inputs, warnings) = set_aside_unread(registry.inputs().to_vec())?;
-    warnings.iter().for_each(text::warning);
-    let verifier = args.verifier(&inputs)?.threads(threads).progress(progress(&inputs));
-    let results = registry.with_inputs(inputs).verify(&verifier);
-    drop(verifier);
-
+    let loader = args.expected.loader(&settings)?.redaction(args.secrets.redaction(&settings)).threads(threads);
+    let verifier = args.with_levels(loader.verifier_for(registry.inputs())?);
+    let results = registry.verify(&verifier.progress(progress(registry.inputs())));
     let (mut reports, mut unreadable) = (Vec::new(), Vec::new());
     for result in results {
         match result {
@@ -93,43 +82,32 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<Exit> {
         }
     }
     let reports = reports.leak();
-    unreadable.iter().for_each(text::error);
+    unreadable.iter().for_each(output::error);
     match args.format {
-        GateFormat::Text => args.output.write_text(|out| text::verify::write(reports, unreadable.len(), out))?,
-        GateFormat::Markdown => args.output.write(|out| markdown::write_verifications(reports, &unreadable, out))?,
-        GateFormat::Github => {
-            args.output.write(|out| github::write_verifications(reports, &unreadable, &warnings, out))?
-        }
-        GateFormat::Json => args.output.write_json(Json {
-            reports,
-            unreadable: unreadable.iter().map(ToString::to_string).collect(),
-            warnings: &warnings,
-        })?,
+        GateFormat::Text => output.write_text(|out| text::write_verifications(reports, unreadable.len(), out))?,
+        GateFormat::Markdown => output.write(|out| markdown::write_verifications(reports, &unreadable, out))?,
+        GateFormat::Github => output.write(|out| github::write_verifications(reports, &unreadable, out))?,
+        GateFormat::Json => output.write_json(&VerifyOutput::new(reports, &unreadable))?,
     }
-    let denies_warnings = args.deny.iter().any(|denied| matches!(denied, Denied::Warnings));
-    Ok(match Exit::of(reports) {
-        _ if !unreadable.is_empty() => Exit::Unable,
-        Exit::Success => Exit::failed_if(denies_warnings && !warnings.is_empty()),
-        exit => exit,
-    })
+    Ok(Verification::exit_status(reports, unreadable.len()))
 }
 
 impl Args {
-    fn verifier(&self, inputs: &[Input]) -> anyhow::Result<Verifier> {
-        let mut verifier = self.allow.iter().copied().fold(self.trust.verifier()?, Verifier::allow);
-        for denied in &self.deny {
-            verifier = match denied {
-                Denied::Warnings => verifier.deny_warnings(),
-                Denied::Code(code) => verifier.deny(*code),
-            };
-        }
-        if let Some(file) = &self.expect_failures {
-            verifier = verifier.expect_failures(read_expected_failures(file)?);
-        }
-        if let Some(file) = &self.results {
-            ensure!(matches!(inputs, [only] if only.is_report()), "--results needs exactly one envelope to belong to");
-            verifier = verifier.results(file);
-        }
-        Ok(verifier)
+    fn registry(&self) -> anyhow::Result<Registry> {
+        let registry = Registry::find(&self.paths.finder()?, &self.paths.paths)?;
+        let Some(results) = &self.results else { return Ok(registry) };
+        let [Some(report)] = registry.inputs().iter().map(Input::report_files).collect::<Vec<_>>()[..] else {
+            bail!("--results needs exactly one envelope to belong to");
+        };
+        let report = report.clone().with_results(InputFile::on_disk(results));
+        Ok(registry.with_inputs(vec![report.into()]))
+    }
+
+    fn with_levels(&self, verifier: Verifier) -> Verifier {
+        let verifier = self.allow.iter().copied().fold(verifier, Verifier::allow);
+        self.deny.iter().fold(verifier, |verifier, denied| match denied {
+            Denied::Warnings => verifier.deny_warnings(),
+            Denied::Code(code) => verifier.deny(*code),
+        })
     }
 }

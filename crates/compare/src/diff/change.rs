@@ -4,6 +4,7 @@ use cukeproof_rollup::{Attempt, Scenario, Status};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::edits::Edits;
 use crate::scenario_text;
 
 /// How a scenario's result changed.
@@ -26,6 +27,10 @@ pub enum ChangeKind {
     NewlyFlaky,
     /// It failed or gave no answer in both runs.
     StillFailing,
+    /// Its steps or tags changed, whatever became of its result.
+    Edited,
+    /// Its file or name changed, and its steps did not.
+    Moved,
 }
 
 /// Its name in a sentence, such as `newly skipped`.
@@ -40,6 +45,8 @@ impl fmt::Display for ChangeKind {
             ChangeKind::NewlyPassed => "newly passed",
             ChangeKind::NewlyFlaky => "newly flaky",
             ChangeKind::StillFailing => "still failing",
+            ChangeKind::Edited => "edited",
+            ChangeKind::Moved => "moved",
         })
     }
 }
@@ -102,6 +109,12 @@ pub struct Change {
     pub quarantined: bool,
     /// Whether its steps or tags changed too.
     pub reworded: bool,
+    /// How they changed.
+    #[serde(default)]
+    pub edits: Option<Edits>,
+    /// Its key in the old run, if that was another.
+    #[serde(default)]
+    pub previous_key: Option<String>,
     /// Whether it passed in the new run only after an attempt that did not.
     pub flaky: bool,
     /// The step or hook that decided its new status, unless it passed.
@@ -116,8 +129,9 @@ impl Change {
         latest: Scenario<'_>,
         old: Option<Scenario<'_>>,
         new: Option<Scenario<'_>>,
-        quarantined: bool,
+        edits: Option<Edits>,
     ) -> Self {
+        let quarantined = new.is_some_and(Scenario::is_quarantined);
         let attempt = new.and_then(Scenario::last_attempt);
         Change {
             key: latest.key().to_owned(),
@@ -135,26 +149,29 @@ impl Change {
                 _ if quarantined => false,
                 ChangeKind::Regressed | ChangeKind::NewlySkipped | ChangeKind::Removed => true,
                 ChangeKind::Added => latest.status().is_bad(),
-                ChangeKind::Fixed | ChangeKind::NewlyPassed | ChangeKind::NewlyFlaky | ChangeKind::StillFailing => {
-                    false
-                }
+                _ => false,
             },
-            reworded: old
-                .zip(new)
-                .is_some_and(|(old, new)| scenario_text::wording_digest(old) != scenario_text::wording_digest(new)),
+            reworded: edits.is_some(),
+            edits,
+            previous_key: old.map(Scenario::key).filter(|key| *key != latest.key()).map(str::to_owned),
             flaky: new.is_some_and(Scenario::is_flaky),
             step: attempt.and_then(Attempt::deciding_step).map(|step| step.label()),
             message: attempt.and_then(scenario_text::message),
         }
     }
 
-    /// Its statuses in a few words: `passed → failed`, `absent → passed`, `failed → passed (reworded)`.
+    /// Its statuses in a few words: `passed → failed`, `absent → passed`, `failed → passed (fixed by an edit)`.
     pub fn transition(&self) -> String {
         let word = |status: Option<Status>| match status {
             Some(Status::NotRun) => "not run",
             status => status.map_or("absent", Status::as_str),
         };
-        let remarks = [(self.quarantined, " (quarantined)"), (self.flaky, " (flaky)"), (self.reworded, " (reworded)")];
+        let is_fixed = ChangeKind::of(self.previous_status, self.status) == Some(ChangeKind::Fixed);
+        let remarks = [
+            (self.quarantined, " (quarantined)"),
+            (self.flaky, " (flaky)"),
+            (self.reworded, if is_fixed { " (fixed by an edit)" } else { " (edited)" }),
+        ];
         let remarks: String = remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
         format!("{} → {}{remarks}", word(self.previous_status), word(self.status))
     }

@@ -1,6 +1,5 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use cukeproof_rollup::inputs::InputFile;
 use cukeproof_verify::OpenError;
 
 use crate::registry::{ManifestError, RegistryError};
@@ -51,8 +50,4 @@ impl From<RegistryError> for DiffError {
             RegistryError::Manifest(error) => error.into(),
         }
     }
-}
-
-pub(super) fn refuse_stdin_twice(paths: [&Path; 2]) -> Result<(), DiffError> {
-    if paths == [Path::new(InputFile::STDIN); 2] { Err(DiffError::StdinTwice) } else { Ok(()) }
 }

@@ -1,18 +1,19 @@
 mod change;
 mod claim;
 mod comparison;
-mod environments;
+mod edits;
 mod error;
 mod registries;
+mod regression;
 mod runs;
-mod setback;
 mod side;
 
 pub use change::{Change, ChangeKind};
 pub use claim::ClaimChanges;
-pub use comparison::{Comparison, DiffInputs};
+pub use comparison::Comparison;
+pub use edits::Edits;
 pub use error::DiffError;
 pub use registries::RegistryDiff;
+pub use regression::{RunRegression, RunRegressionKind};
 pub use runs::Diff;
-pub use setback::{Setback, SetbackKind};
 pub use side::{Side, SideSummary};

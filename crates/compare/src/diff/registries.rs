@@ -7,8 +7,8 @@ use cukeproof_rollup::Quarantine;
 use cukeproof_verify::{Verdict, Verifier};
 use serde::{Deserialize, Serialize};
 
+use super::regression::{self, RunRegression, RunRegressionKind};
 use super::runs::Diff;
-use super::setback::{self, Setback, SetbackKind};
 use super::side::{Side, SideSummary, unmatched_keys};
 use crate::identity::Identity;
 use crate::matrix::Uncounted;
@@ -28,7 +28,7 @@ pub struct RegistryDiff {
     /// The later folder.
     pub new_path: String,
     /// The files that could not be compared, and the reports that are newly not counted.
-    pub setbacks: Vec<Setback>,
+    pub setbacks: Vec<RunRegression>,
     /// The providers that only the earlier folder has.
     pub removed: Vec<SideSummary>,
     /// The providers that only the later folder has.
@@ -64,11 +64,10 @@ impl RegistryDiff {
         let setbacks = setbacks(&before, &after);
         let warnings = quarantine.map_or_else(Vec::new, |it| unmatched_keys(it, after.leading.values()));
         let (mut added, mut paired) = (Vec::new(), Vec::new());
-        for (key, side) in after.leading {
-            let side = quarantine.into_iter().cloned().fold(side, Side::with_quarantine);
+        for (key, mut side) in after.leading {
+            quarantine.into_iter().for_each(|quarantine| side.mark_quarantined(quarantine));
             match before.leading.remove(&key) {
-                // A key that this provider lacks may be another's.
-                Some(earlier) => paired.push(Diff { warnings: Vec::new(), ..Diff::between(&earlier, &side) }),
+                Some(earlier) => paired.push(Diff::between(&earlier, &side)),
                 None => added.push(side.summary()),
             }
         }
@@ -106,7 +105,7 @@ impl RegistryDiff {
         ];
         let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
         let unchanged = format!("{} unchanged", self.paired.len() - differing);
-        setback::count(&self.setbacks).into_iter().chain(counts).chain([unchanged]).collect::<Vec<_>>().join(", ")
+        regression::count(&self.setbacks).into_iter().chain(counts).chain([unchanged]).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -133,28 +132,31 @@ impl Folder {
     }
 }
 
-fn setbacks(before: &Folder, after: &Folder) -> Vec<Setback> {
+fn setbacks(before: &Folder, after: &Folder) -> Vec<RunRegression> {
     let describe = |kind, label: &str, input: &Uncounted| {
-        Setback::new(kind, format!("{} of the {label} folder is not counted: {}", input.path, input.explanation()))
+        RunRegression::new(
+            kind,
+            format!("{} of the {label} folder is not counted: {}", input.path, input.explanation()),
+        )
     };
     // Nothing says whose results these hold, so the pairs may not be the whole story.
     let is_unread = |input: &Uncounted| input.provider.is_none() || input.error.is_some();
     let mut setbacks = Vec::new();
     for (label, folder) in [("old", before), ("new", after)] {
         let unread = folder.uncounted.iter().filter(|(input, _)| is_unread(input));
-        setbacks.extend(unread.map(|(input, _)| describe(SetbackKind::Unread, label, input)));
+        setbacks.extend(unread.map(|(input, _)| describe(RunRegressionKind::Unread, label, input)));
     }
     let was_uncounted = |provider: &Option<Provider>| before.uncounted.iter().any(|(it, _)| it.provider == *provider);
     for (input, key) in &after.uncounted {
         let is_in_a_pair = key.as_ref().is_some_and(|key| before.leading.contains_key(key));
         if !is_unread(input) && !is_in_a_pair && !was_uncounted(&input.provider) {
-            setbacks.push(describe(SetbackKind::Invalid, "new", input));
+            setbacks.push(describe(RunRegressionKind::Invalid, "new", input));
         }
     }
     for (provider, path, _) in after.failed.iter().filter(|(.., leads)| !leads) {
         if !before.failed.iter().any(|(earlier, ..)| earlier == provider) {
             let message = format!("{path} of the new folder has failed, though another report of its provider leads");
-            setbacks.push(Setback::new(SetbackKind::SupersededFailure, message));
+            setbacks.push(RunRegression::new(RunRegressionKind::SupersededFailure, message));
         }
     }
     setbacks

@@ -1,17 +1,13 @@
-use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::Path;
 
-use cukeproof_rollup::{Scenario, Status};
-use cukeproof_verify::Verifier;
-use indexmap::IndexMap;
+use cukeproof_rollup::{Fingerprint, Likeness, Scenario, Status, pair_across_runs};
 use serde::{Deserialize, Serialize};
 
 use super::change::{Change, ChangeKind};
 use super::claim::ClaimChanges;
-use super::error::{DiffError, refuse_stdin_twice};
-use super::setback::{self, Setback};
-use super::side::{Side, SideSummary, unmatched_keys};
+use super::edits::Edits;
+use super::regression::{self, RunRegression};
+use super::side::{Side, SideSummary};
 use crate::cross_report_keys::CrossReportKeys;
 use crate::identity::Identity;
 use crate::json;
@@ -30,7 +26,7 @@ pub struct Diff {
     /// The later run.
     pub new: SideSummary,
     /// What got worse in the run as a whole.
-    pub setbacks: Vec<Setback>,
+    pub setbacks: Vec<RunRegression>,
     /// See [`ChangeKind::Regressed`].
     pub regressed: Vec<Change>,
     /// See [`ChangeKind::NewlySkipped`].
@@ -47,6 +43,12 @@ pub struct Diff {
     pub newly_flaky: Vec<Change>,
     /// See [`ChangeKind::StillFailing`].
     pub still_failing: Vec<Change>,
+    /// See [`ChangeKind::Edited`]. One whose result changed too is also in the list for that.
+    #[serde(default)]
+    pub edited: Vec<Change>,
+    /// See [`ChangeKind::Moved`]. The same holds.
+    #[serde(default)]
+    pub moved: Vec<Change>,
     /// How many others passed in both runs, or were skipped in both.
     pub unchanged: usize,
     /// What changed in the envelope, if both runs have one.
@@ -60,19 +62,7 @@ impl Diff {
     /// The version of the JSON format that this release writes.
     pub const SCHEMA_VERSION: u32 = 1;
 
-    /// [Opens](Side::open) both paths and compares them.
-    ///
-    /// # Errors
-    /// When either cannot be read.
-    pub fn open(verifier: &Verifier, old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<Diff, DiffError> {
-        let paths = [old.as_ref(), new.as_ref()];
-        refuse_stdin_twice(paths)?;
-        let sides = verifier.map(&paths, |verifier, path| Side::open(verifier, path));
-        let sides = sides.into_iter().collect::<Result<Vec<_>, _>>()?;
-        Ok(Diff::between(&sides[0], &sides[1]))
-    }
-
-    /// Compares two runs, matching scenarios by [key](Scenario::key), and so within their environments. Between two
+    /// Compares two runs, [matching scenarios](pair_across_runs) within their environments. Between two
     /// reports the folders above a canonical feature are ignored, since emitters disagree on them.
     pub fn between(old: &Side, new: &Side) -> Diff {
         let envelopes = old.envelope().zip(new.envelope());
@@ -81,7 +71,7 @@ impl Diff {
             worse: false,
             old: old.summary(),
             new: new.summary(),
-            setbacks: setback::between(old, new),
+            setbacks: regression::between(old, new),
             regressed: Vec::new(),
             newly_skipped: Vec::new(),
             removed: Vec::new(),
@@ -90,17 +80,24 @@ impl Diff {
             newly_passed: Vec::new(),
             newly_flaky: Vec::new(),
             still_failing: Vec::new(),
+            edited: Vec::new(),
+            moved: Vec::new(),
             unchanged: 0,
             claim: envelopes.map(|(old, new)| ClaimChanges::between(old, new)),
             warnings: Vec::from_iter(different_providers(old, new)),
         };
-        diff.warnings.extend(new.quarantine().into_iter().flat_map(|quarantine| unmatched_keys(quarantine, [new])));
-        let mut earlier: IndexMap<_, _> = keyed(old, envelopes.is_some()).map(|(key, it)| (key, Some(it))).collect();
-        for (key, scenario) in keyed(new, envelopes.is_some()) {
-            let previous = earlier.get_mut(&*key).and_then(Option::take);
-            diff.add(scenario, previous, Some(scenario), new.is_quarantined(scenario));
+        let [before, after] = [old, new].map(|side| fingerprints(side, envelopes.is_some()));
+        let pairs = pair_across_runs(&before.iter().collect::<Vec<_>>(), &after.iter().collect::<Vec<_>>());
+        let mut earlier: Vec<_> = old.run().all_scenarios().map(Some).collect();
+        let mut partners = vec![None; after.len()];
+        for (old, new, likeness) in pairs {
+            partners[new] = earlier[old].take().map(|scenario| (scenario, likeness));
         }
-        for scenario in earlier.into_values().flatten() {
+        for (scenario, partner) in new.run().all_scenarios().zip(partners) {
+            let is_moved = partner.is_some_and(|(_, likeness)| likeness == Likeness::Moved);
+            diff.add(scenario, partner.map(|(previous, _)| previous), Some(scenario), is_moved);
+        }
+        for scenario in earlier.into_iter().flatten() {
             diff.add(scenario, Some(scenario), None, false);
         }
         diff.worse |= !diff.setbacks.is_empty();
@@ -114,6 +111,8 @@ impl Diff {
             (ChangeKind::NewlySkipped, &self.newly_skipped),
             (ChangeKind::Removed, &self.removed),
             (ChangeKind::Added, &self.added),
+            (ChangeKind::Edited, &self.edited),
+            (ChangeKind::Moved, &self.moved),
             (ChangeKind::Fixed, &self.fixed),
             (ChangeKind::NewlyPassed, &self.newly_passed),
             (ChangeKind::NewlyFlaky, &self.newly_flaky),
@@ -137,8 +136,10 @@ impl Diff {
             0 => format!("{} {kind}", list.len()),
             quarantined => format!("{} {kind} ({quarantined} quarantined)", list.len()),
         });
-        let parts =
-            setback::count(&self.setbacks).into_iter().chain(changes).chain([format!("{} unchanged", self.unchanged)]);
+        let parts = regression::count(&self.setbacks)
+            .into_iter()
+            .chain(changes)
+            .chain([format!("{} unchanged", self.unchanged)]);
         parts.collect::<Vec<_>>().join(", ")
     }
 
@@ -150,12 +151,20 @@ impl Diff {
         json::write(self, output)
     }
 
-    fn add(&mut self, latest: Scenario<'_>, old: Option<Scenario<'_>>, new: Option<Scenario<'_>>, quarantined: bool) {
-        let Some(kind) = ChangeKind::between(old, new) else {
-            self.unchanged += usize::from(new.is_some_and(|it| it.status() != Status::NotRun));
-            return;
-        };
-        let change = Change::new(kind, latest, old, new, quarantined);
+    fn add(&mut self, latest: Scenario<'_>, old: Option<Scenario<'_>>, new: Option<Scenario<'_>>, is_moved: bool) {
+        let edits = old.zip(new).and_then(|(old, new)| Edits::between(old, new));
+        let kinds = [
+            ChangeKind::between(old, new),
+            edits.as_ref().map(|_| ChangeKind::Edited),
+            is_moved.then_some(ChangeKind::Moved),
+        ];
+        self.unchanged += usize::from(kinds == [None; 3] && new.is_some_and(|it| it.status() != Status::NotRun));
+        for kind in kinds.into_iter().flatten() {
+            self.push(kind, Change::new(kind, latest, old, new, edits.clone()));
+        }
+    }
+
+    fn push(&mut self, kind: ChangeKind, change: Change) {
         self.worse |= change.worse;
         match kind {
             ChangeKind::Regressed => self.regressed.push(change),
@@ -166,14 +175,22 @@ impl Diff {
             ChangeKind::NewlyPassed => self.newly_passed.push(change),
             ChangeKind::NewlyFlaky => self.newly_flaky.push(change),
             ChangeKind::StillFailing => self.still_failing.push(change),
+            ChangeKind::Edited => self.edited.push(change),
+            ChangeKind::Moved => self.moved.push(change),
         }
     }
 }
 
-fn keyed(side: &Side, as_report: bool) -> impl Iterator<Item = (Cow<'_, str>, Scenario<'_>)> {
-    let keys = as_report.then(|| CrossReportKeys::new(side.run()));
-    let scenarios = side.run().all_scenarios();
-    scenarios.map(move |it| (keys.as_ref().map_or(it.key().into(), |keys| keys.key(it).into()), it))
+fn fingerprints(side: &Side, as_report: bool) -> Vec<Fingerprint> {
+    let mut fingerprints = side.run().fingerprints();
+    if as_report {
+        let keys = CrossReportKeys::new(side.run());
+        fingerprints
+            .iter_mut()
+            .zip(side.run().all_scenarios())
+            .for_each(|(it, scenario)| it.key = keys.key(scenario).into());
+    }
+    fingerprints
 }
 
 fn different_providers(old: &Side, new: &Side) -> Option<String> {

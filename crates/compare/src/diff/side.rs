@@ -1,11 +1,6 @@
-use std::path::Path;
-
 use cukeproof_envelope::{Envelope, Provider};
-use cukeproof_rollup::inputs::{Finder, FoundKind, Unread};
-use cukeproof_rollup::{Counts, Outcome, Quarantine, Run, RunBuilder, Scenario, Warning};
-use cukeproof_verify::{
-    Code, Finding, Input, RESULTS_PER_SCENARIO_ONLY, Signature, SuiteCheck, Verdict, Verification, Verifier,
-};
+use cukeproof_rollup::{Counts, Outcome, Quarantine, Reason, Run, Warning};
+use cukeproof_verify::{Code, Finding, RESULTS_PER_SCENARIO_ONLY, Signature, SuiteCheck, Verdict, Verification};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -15,17 +10,8 @@ use super::error::DiffError;
 #[derive(Debug)]
 pub struct Side {
     path: String,
-    source: Source,
-    /// The files beside a report that could not be read. A plain run knows its own.
-    unread_beside: Vec<Unread>,
-    quarantine: Option<Quarantine>,
-}
-
-#[derive(Debug)]
-enum Source {
-    /// It has its run.
-    Report(Box<Verification>),
-    Run(Run),
+    run: Run,
+    verification: Option<Box<Verification>>,
 }
 
 /// A [`Side`] in figures.
@@ -48,6 +34,9 @@ pub struct SideSummary {
     pub results_per_scenario_only: bool,
     /// How the run went.
     pub outcome: Outcome,
+    /// Why that is not `passed`.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
     /// Its scenarios by status, extensions included.
     pub scenarios: Counts,
     /// What was wrong with its streams.
@@ -71,101 +60,55 @@ impl SideSummary {
 }
 
 impl Side {
-    /// Verifies the report at `path`, or reads a stream, a folder of one run's shards, or `-` for standard input.
-    ///
-    /// # Errors
-    /// When there is no run to read there, or a folder holds several reports.
-    pub fn open(verifier: &Verifier, path: impl AsRef<Path>) -> Result<Side, DiffError> {
-        let path = path.as_ref();
-        Side::read(verifier, path.display().to_string(), &Input::find_with(&Finder::new(), [path])?)
+    /// A plain run, and what to call it. Its quarantined failures are not worse.
+    pub fn from_run(name: impl Into<String>, run: Run) -> Side {
+        Side { path: name.into(), run, verification: None }
     }
 
-    /// Verifies the one report among `inputs`, or reads them as the shards of one run. Messages call it `name`.
-    ///
-    /// # Errors
-    /// When there is no run to read, or a report is not the only input that can be read.
-    pub fn read(verifier: &Verifier, name: impl Into<String>, inputs: &[Input]) -> Result<Side, DiffError> {
-        let name = name.into();
-        let Some(report) = inputs.iter().find(|input| input.is_report()) else {
-            return Ok(Side::from_run(name, RunBuilder::new().open(inputs)?));
-        };
-        let unread_beside: Vec<_> = inputs.iter().filter_map(as_unread).collect();
-        match inputs.len() - unread_beside.len() {
-            1 => Ok(Side { unread_beside, ..Side::from_verification(name, verifier.verify(report)?)? }),
-            count => Err(DiffError::Several { path: name.into(), count }),
-        }
+    /// Makes it a report's run, of which `verification` says what was found.
+    #[must_use]
+    pub fn verified(self, verification: Verification) -> Side {
+        Side { verification: Some(verification.into()), ..self }
     }
 
-    /// A report that was verified some other way, and what to call it.
+    /// A report that still has its run, and what to call it.
     ///
     /// # Errors
     /// When it has no run.
-    pub fn from_verification(name: impl Into<String>, verification: Verification) -> Result<Side, DiffError> {
-        if verification.run().is_none() {
+    pub fn from_verification(name: impl Into<String>, mut verification: Verification) -> Result<Side, DiffError> {
+        let Some(mut run) = verification.take_run() else {
             let reason = verification.findings().first().map(Finding::to_string).unwrap_or_default();
             return Err(DiffError::NoRun { path: verification.path().into(), reason });
-        }
-        Ok(Side::new(name.into(), Source::Report(verification.into())))
+        };
+        verification.why_invalid().into_iter().for_each(|reason| run.add_reason(reason));
+        Ok(Side::from_run(name, run).verified(verification))
     }
 
-    /// A plain run that was read some other way, and what to call it.
-    pub fn from_run(name: impl Into<String>, run: Run) -> Side {
-        Side::new(name.into(), Source::Run(run))
-    }
-
-    /// As the new side of a diff, its failures that `quarantine` lists are shown and are not worse.
-    #[must_use]
-    pub fn with_quarantine(self, quarantine: Quarantine) -> Side {
-        Side { quarantine: Some(quarantine), ..self }
-    }
-
-    fn new(path: String, source: Source) -> Side {
-        Side { path, source, unread_beside: Vec::new(), quarantine: None }
-    }
-
-    pub(super) fn is_quarantined(&self, scenario: Scenario<'_>) -> bool {
-        self.quarantine.as_ref().map_or(scenario.is_quarantined(), |quarantine| quarantine.covers(scenario))
-    }
-
-    pub(super) fn quarantine(&self) -> Option<&Quarantine> {
-        self.quarantine.as_ref()
-    }
-
-    pub(super) fn unread(&self) -> Vec<&Unread> {
-        self.unread_beside.iter().chain(self.run().unread()).collect()
+    /// Marks what a quarantine for many providers lists. A key that this one lacks may be another's.
+    pub(super) fn mark_quarantined(&mut self, quarantine: &Quarantine) {
+        quarantine.mark(&mut self.run);
+        self.run.count_as(self.run.all_scenarios().collect());
     }
 
     pub(super) fn signature_fault(&self) -> Option<&Finding> {
-        let mut findings = self.verification()?.findings().iter();
+        let mut findings = self.verification.as_ref()?.findings().iter();
         findings.find(|finding| matches!(finding.code, Code::SignatureMissing | Code::SignatureInvalid))
     }
 
     pub(super) fn run(&self) -> &Run {
-        match &self.source {
-            Source::Report(verification) => verification.run().expect("a report with no run is refused"),
-            Source::Run(run) => run,
-        }
-    }
-
-    fn verification(&self) -> Option<&Verification> {
-        match &self.source {
-            Source::Report(verification) => Some(verification),
-            Source::Run(_) => None,
-        }
+        &self.run
     }
 
     pub(super) fn envelope(&self) -> Option<&Envelope> {
-        self.verification()?.envelope()
+        self.verification.as_ref()?.envelope()
     }
 
     pub(super) fn why_invalid(&self) -> Option<&Finding> {
-        self.verification().filter(|verification| verification.verdict() == Verdict::Invalid)?.findings().first()
+        self.verification.as_ref().filter(|it| it.verdict() == Verdict::Invalid)?.findings().first()
     }
 
     pub(super) fn summary(&self) -> SideSummary {
-        let (run, verification) = (self.run(), self.verification());
-        let mut scenarios: Counts = run.all_scenarios().collect();
-        scenarios.quarantined = run.all_scenarios().filter(|scenario| self.is_quarantined(*scenario)).count();
+        let (run, verification) = (self.run(), self.verification.as_deref());
         SideSummary {
             path: self.path.clone(),
             provider: self.envelope().map(|envelope| envelope.provider.clone()),
@@ -173,8 +116,9 @@ impl Side {
             suite: verification.map(Verification::suite),
             signature: verification.map(|it| it.signature().clone()),
             results_per_scenario_only: verification.is_some_and(Verification::has_results_per_scenario_only),
-            outcome: verification.and_then(Verification::outcome).unwrap_or_else(|| run.outcome()),
-            scenarios,
+            outcome: run.outcome(),
+            reasons: run.reasons().to_vec(),
+            scenarios: run.all_scenarios().collect(),
             warnings: run.warnings().to_vec(),
         }
     }
@@ -182,14 +126,8 @@ impl Side {
 
 /// A warning for each key of the quarantine that none of the sides has.
 pub(super) fn unmatched_keys<'a>(quarantine: &Quarantine, sides: impl IntoIterator<Item = &'a Side>) -> Vec<String> {
-    let mut unmatched: Vec<_> = quarantine.keys().collect();
-    for side in sides {
-        let lacking: HashSet<_> = quarantine.unmatched(side.run()).into_iter().collect();
-        unmatched.retain(|key| lacking.contains(key));
-    }
-    unmatched.into_iter().map(|key| format!("no scenario of the new side has the quarantined key \"{key}\"")).collect()
-}
-
-pub(super) fn as_unread(input: &Input) -> Option<Unread> {
-    if let FoundKind::Unread(unread) = input.found().kind() { Some(unread.clone()) } else { None }
+    let found = sides.into_iter().flat_map(|side| quarantine.list().find_in(side.run()));
+    let matched: HashSet<_> = found.filter(|it| !it.scenarios.is_empty()).map(|it| it.key).collect();
+    let unmatched = quarantine.list().keys().filter(|key| !matched.contains(key));
+    unmatched.map(|key| format!("no scenario of the new side has the quarantined key \"{key}\"")).collect()
 }

@@ -14,24 +14,12 @@ impl Matrix {
         Matrix::of(&Registry::new(inputs), verifier)
     }
 
-    /// The same, for a caller who has more to do with each run while it is in memory: `job` verifies the entry.
-    ///
-    /// # Errors
-    /// The first outer error of `job`. An inner one leaves that input uncounted.
-    pub fn verify_with<E: Send>(
-        verifier: &Verifier,
-        inputs: &[Input],
-        job: impl Fn(&Verifier, &Entry) -> Result<Result<Verification, OpenError>, E> + Send + Sync,
-    ) -> Result<Matrix, E> {
-        Matrix::of_with(&Registry::new(inputs), verifier, job)
-    }
-
     /// As [`verify`](Self::verify), under the registry's manifest.
     pub fn of(registry: &Registry, verifier: &Verifier) -> Matrix {
         assemble(registry.check(verifier, extract::results_without_run), registry.manifest())
     }
 
-    /// As [`verify_with`](Self::verify_with), under the registry's manifest. `job` must use the verifier that it is
+    /// The same, for a caller who has more to do with each run while it is in memory: `job` verifies the entry. It must use the verifier that it is
     /// given, which asks for the entry's signer. It is not called for a report that the manifest does not admit.
     ///
     /// # Errors

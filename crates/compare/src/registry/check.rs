@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use cukeproof_envelope::Provider;
 use cukeproof_rollup::Run;
-use cukeproof_verify::{Code, OpenError, Verification, Verifier};
+use cukeproof_verify::{Code, Input, OpenError, Verification, Verifier};
 use foldhash::HashSet;
 use jiff::Timestamp;
 
@@ -35,6 +35,26 @@ impl Registry {
         self.check(verifier, keep).all.into_iter().map(|it| it.verification).collect()
     }
 
+    /// Verifies one input with `audit`, which is given a verifier that has the manifest's suites and its signer. One
+    /// that the manifest does not admit is invalid.
+    ///
+    /// # Errors
+    /// As `audit`.
+    pub fn verify_one(
+        &self,
+        verifier: &Verifier,
+        input: &Input,
+        audit: impl FnOnce(&Verifier) -> Result<Verification, OpenError>,
+    ) -> Result<Verification, OpenError> {
+        let Some(manifest) = &self.manifest else { return audit(verifier) };
+        let entry = Entry::new(input, String::new(), Some(manifest));
+        let mut verification = audit(&manifest.verifier_for(entry.identity().as_ref(), verifier))?;
+        if let Some(why) = why_not_admitted(manifest, &entry) {
+            verifier.add_finding(&mut verification, Code::UnlistedReport, why);
+        }
+        Ok(verification)
+    }
+
     /// `keep` says what of each verification stays in memory.
     pub(crate) fn check<T: Send>(
         &self,
@@ -59,7 +79,7 @@ impl Registry {
         let check_one = |verifier: &Verifier, entry: &Entry| {
             let checked = |origin, verification| Checked {
                 provider: entry.provider.clone(),
-                environment: entry.input.found().environment().map(str::to_owned),
+                environment: entry.input.environment().map(str::to_owned),
                 ..Checked::new(&entry.id, &entry.path, origin, verification)
             };
             if let Some(why) = why_not_admitted(manifest, entry) {

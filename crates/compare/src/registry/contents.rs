@@ -2,10 +2,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use cukeproof_rollup::inputs::Finder;
+use cukeproof_rollup::inputs::{FindError, Finder};
+use cukeproof_rollup::without_copies;
 use cukeproof_verify::{Input, OpenError};
 
 use super::manifest::{Manifest, ManifestError};
+use super::manifest_search;
 use crate::identity::Identity;
 
 /// Many providers' reports, with the [`Manifest`] that they are held to.
@@ -17,6 +19,8 @@ pub struct Registry {
     /// The folder that was searched, if it is the only path.
     pub(super) folder: Option<PathBuf>,
     pub(super) manifest: Option<Manifest>,
+    /// Whether the inputs are only some of those under the manifest, so that no entry is missing.
+    pub(super) is_excerpt: bool,
     /// Whose each id was on an earlier site.
     pub(super) earlier_owners: BTreeMap<String, Identity>,
     pub(super) as_of: Option<SystemTime>,
@@ -40,27 +44,54 @@ impl Registry {
         Registry { inputs: inputs.into(), ..Registry::default() }
     }
 
-    /// The reports in a folder, under its manifest if it has one.
+    /// The inputs at `paths`, under the manifest of a folder above them. A folder that has a manifest, and is the only
+    /// path, need not hold a report yet.
+    ///
+    /// # Errors
+    /// When the search fails, or as [`of`](Self::of).
+    pub fn find(finder: &Finder, paths: &[impl AsRef<Path>]) -> Result<Self, RegistryError> {
+        Registry::find_with_copies(finder, paths).map(Registry::without_copies)
+    }
+
+    /// Leaves out the inputs whose results others hold too, such as a run that was saved in both formats.
+    #[must_use]
+    pub fn without_copies(self) -> Self {
+        Registry { inputs: without_copies(self.inputs), ..self }
+    }
+
+    /// As [`find`](Self::find), but reads no results, and so keeps the copies.
     ///
     /// # Errors
     /// As [`find`](Self::find).
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self, RegistryError> {
-        Registry::find(&Finder::new(), &[folder])
+    pub fn find_with_copies(finder: &Finder, paths: &[impl AsRef<Path>]) -> Result<Self, RegistryError> {
+        let folder = paths.first().map(|it| it.as_ref().to_owned()).filter(|it| paths.len() == 1 && it.is_dir());
+        let own_manifest =
+            folder.as_ref().map(|it| it.join(Manifest::FILE_NAME)).filter(|it| it.symlink_metadata().is_ok());
+        let mut registry = match (finder.find(paths), own_manifest) {
+            (Err(FindError::NothingFound { .. }), Some(file)) => Registry::new([]).with_manifest(Manifest::open(file)?),
+            (search, _) => Registry::of(search.map_err(OpenError::from)?)?,
+        };
+        let home = registry.manifest.iter().find_map(|manifest| manifest.files().first()?.canonicalize().ok());
+        let holds_manifest =
+            |path: &Path| path.canonicalize().is_ok_and(|it| home.iter().any(|home| home.starts_with(&it)));
+        let is_beside_manifest = |path: &Path| path.join(Manifest::FILE_NAME).is_file();
+        registry.is_excerpt =
+            !paths.iter().map(AsRef::as_ref).any(|path| holds_manifest(path) || is_beside_manifest(path));
+        Ok(Registry { folder, ..registry })
     }
 
-    /// The inputs at `paths`, under the manifest of the folder among them that has one. A folder that has a manifest,
-    /// and is the only path, need not hold a report yet.
+    /// These inputs, under the manifest of a folder above them, however they were reached.
     ///
     /// # Errors
-    /// When the search fails, the manifest is at fault, or there are two.
-    pub fn find(finder: &Finder, paths: &[impl AsRef<Path>]) -> Result<Self, RegistryError> {
-        let manifest = Manifest::find(paths)?;
-        let folder = paths.first().map(|it| it.as_ref().to_owned()).filter(|it| paths.len() == 1 && it.is_dir());
-        let inputs = match Input::find_with(finder, paths) {
-            Err(OpenError::NothingFound { .. }) if folder.is_some() && manifest.is_some() => Vec::new(),
-            search => search?,
-        };
-        Ok(Registry { folder, manifest, ..Registry::new(inputs) })
+    /// When that manifest is at fault, lies in a zip, or does not hold for all of the inputs.
+    pub fn of(inputs: Vec<Input>) -> Result<Self, ManifestError> {
+        let manifest = manifest_search::governing(&inputs)?.map(Manifest::open).transpose()?;
+        Ok(Registry { manifest, is_excerpt: true, ..Registry::new(inputs) })
+    }
+
+    /// Whether it is all that lies under a manifest.
+    pub fn is_whole(&self) -> bool {
+        self.manifest.is_some() && !self.is_excerpt
     }
 
     /// Holds the reports to this manifest.

@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use cukeproof_envelope::Provider;
-use cukeproof_rollup::inputs::FoundKind;
 use cukeproof_verify::Input;
 use foldhash::HashSet;
 
@@ -34,17 +33,16 @@ impl Entry {
     }
 
     /// It has no id yet.
-    fn new(input: &Input, path: String, manifest: Option<&Manifest>) -> Self {
-        // `found` keeps the envelope's bytes, so the provider that picks the signer is the one that is verified.
-        let found = input.found();
-        let envelope = if let FoundKind::Report(report) = found.kind() { report.envelope().ok() } else { None };
+    pub(super) fn new(input: &Input, path: String, manifest: Option<&Manifest>) -> Self {
+        // The input keeps the envelope's bytes, so the provider that picks the signer is the one that is verified.
+        let envelope = input.report_files().and_then(|report| report.envelope().ok());
         let provider = envelope.map(|envelope| envelope.provider);
         let provider_id = provider.as_ref().map(|provider| provider_id(&provider.into(), manifest));
-        Entry { id: String::new(), path, provider, provider_id, input: found.into() }
+        Entry { id: String::new(), path, provider, provider_id, input: input.clone() }
     }
 
     pub(super) fn is_bare_stream(&self) -> bool {
-        matches!(self.input.found().kind(), FoundKind::Stream(_))
+        self.input.is_bare_stream()
     }
 }
 
@@ -71,7 +69,8 @@ impl<'a> Entries<'a> {
             entry.id = ids.assign(&paths.candidate_ids(index), entry.identity(), entry.is_bare_stream());
         }
         let present: HashSet<Identity> = list.iter().filter_map(Entry::identity).collect();
-        let listed = registry.manifest.iter().flat_map(|manifest| manifest.entries.values());
+        let listed =
+            registry.manifest.iter().filter(|_| !registry.is_excerpt).flat_map(|manifest| manifest.entries.values());
         let missing = listed.filter(|listed| !present.contains(&listed.identity));
         let missing = missing
             .map(|it| (ids.assign(std::slice::from_ref(&it.id), Some(it.identity.clone()), false), it))

@@ -82,6 +82,20 @@ pub enum ManifestError {
         /// Its `version`.
         version: u32,
     },
+    /// Some of the inputs are under it, and others are not.
+    #[error("{} does not hold for {}; name the registry's folder alone", manifest.display(), input.display())]
+    Outside {
+        /// The manifest.
+        manifest: PathBuf,
+        /// An input that is not under it.
+        input: PathBuf,
+    },
+    /// It lies in a zip, where its keys and suites cannot be read.
+    #[error("{} lies in a zip; unpack the registry", path.display())]
+    InZip {
+        /// The manifest.
+        path: PathBuf,
+    },
     /// Two of the folders have one.
     #[error("{} and {} are manifests of two registries; name one folder at a time", first.display(), second.display())]
     Several {

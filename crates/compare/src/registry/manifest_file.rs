@@ -77,18 +77,6 @@ impl Manifest {
         manifest.files.push(path.to_owned());
         Ok(manifest)
     }
-
-    /// The manifest of whichever of `paths` is a folder with one.
-    pub(super) fn find(paths: &[impl AsRef<Path>]) -> Result<Option<Manifest>, ManifestError> {
-        let files = paths.iter().map(|path| path.as_ref().join(Manifest::FILE_NAME));
-        // A link to nothing is an error, since passing over it would lift every rule.
-        let mut files = files.filter(|file| file.symlink_metadata().is_ok());
-        let Some(first) = files.next() else { return Ok(None) };
-        match files.find(|other| other.canonicalize().ok() != first.canonicalize().ok()) {
-            Some(second) => Err(ManifestError::Several { first, second }),
-            None => Manifest::open(first).map(Some),
-        }
-    }
 }
 
 fn read_text(path: impl Into<PathBuf>) -> io::Result<String> {

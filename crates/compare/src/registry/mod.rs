@@ -8,6 +8,7 @@ mod entry;
 mod file_ids;
 mod manifest;
 mod manifest_file;
+mod manifest_search;
 
 pub(crate) use check::CheckedRegistry;
 pub(crate) use checked::{Checked, Origin, leaders};

@@ -1,8 +1,8 @@
 //! Compares reports on the official suite, in the shapes that upstream's emitters write.
 
 use cukeproof_compare::verify::Completeness;
-use cukeproof_compare::{Agreement, CellState, Diff, Input, Matrix, Verifier};
-use cukeproof_test_support::{corpus, files};
+use cukeproof_compare::{Agreement, CellState, Input, Matrix, Verifier};
+use cukeproof_test_support::corpus;
 
 #[test]
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
@@ -21,24 +21,5 @@ fn every_emitter_lines_up_and_one_row_divides_the_sdks() {
     assert_eq!(row.cells.len(), 6);
     for (id, cell) in &row.cells {
         assert_eq!(cell.state, if id.ends_with("-shape") { CellState::KnownDeviation } else { CellState::Passed });
-    }
-}
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn the_same_results_from_another_emitter_are_no_change() {
-    for emitter in ["go", "java", "javascript"] {
-        let [old, new] = ["python", emitter].map(|name| corpus(&format!("reports/current-{name}-shape.json")));
-        let diff = Diff::open(&Verifier::new(), old, new).unwrap();
-        assert_eq!((diff.worse, &*diff.synopsis()), (false, "1 still failing, 64 unchanged"), "{emitter}");
-    }
-}
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn no_real_stream_is_worse_than_itself() {
-    for stream in files(corpus("upstream/streams"), ".ndjson") {
-        let diff = Diff::open(&Verifier::new(), &stream, &stream).unwrap();
-        assert!(!diff.worse && diff.added.is_empty(), "{}: {}", stream.display(), diff.synopsis());
     }
 }

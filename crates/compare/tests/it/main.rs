@@ -1,6 +1,4 @@
 mod corpus;
-mod diff;
-mod diff_inputs;
 mod manifest;
 mod matrix;
 mod registry;

@@ -95,7 +95,7 @@ fn listed_only_admits_no_other_provider_and_no_bare_stream() {
     submit(&folder, "lookalike.json", "sound", "Alpha", "1.0.0");
     fs::write(folder.path().join("bare.ndjson"), Stream::fixture("reports/sound").text()).unwrap();
     assert_eq!(uncounted(&matrix_in(&folder)), [(Reason::Unlisted, "unlisted-report"); 2]);
-    let results = Registry::open(&folder).unwrap().verify(&Verifier::new());
+    let results = Registry::find(&Default::default(), &[&folder]).unwrap().verify(&Verifier::new());
     let verdicts: Vec<_> = results.iter().map(|it| it.as_ref().unwrap().verdict()).collect();
     assert_eq!(verdicts, [Verdict::Passed, Verdict::Invalid, Verdict::Invalid]);
 }
@@ -124,7 +124,7 @@ fn a_report_is_stale_past_the_age_or_if_it_is_dated_in_the_future() {
     let started = Stream::fixture("reports/sound").find("testRunStarted", "")["timestamp"]["seconds"].as_i64().unwrap();
     let after_days = |days: i64| {
         let now = SystemTime::UNIX_EPOCH + Duration::from_secs((started + days * 86_400).try_into().unwrap());
-        let matrix = Matrix::of(&Registry::open(&folder).unwrap().as_of(now), &Verifier::new());
+        let matrix = Matrix::of(&Registry::find(&Default::default(), &[&folder]).unwrap().as_of(now), &Verifier::new());
         let state = |it: &cukeproof_compare::Column| (it.stale, it.findings.iter().any(|it| it.code == "stale-report"));
         matrix.reports.iter().map(state).collect::<Vec<_>>()
     };
@@ -162,7 +162,12 @@ fn it_reads_no_file_outside_its_folder() {
     let inner = outer.path().join("inner");
     fs::create_dir(&inner).unwrap();
     write_manifest(&inner, &format!("{entry}key = '../cosign.pub'"));
-    assert!(Registry::open(&inner).unwrap_err().to_string().ends_with("it lies outside the manifest's folder"));
+    assert!(
+        Registry::find(&Default::default(), &[&inner])
+            .unwrap_err()
+            .to_string()
+            .ends_with("it lies outside the manifest's folder")
+    );
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_failing_extension_stays_apart() {
 fn what_cannot_be_trusted_is_listed_and_changes_nothing_else() {
     let folder = gallery();
     let mut inputs = Input::find([folder.path()]).unwrap();
-    inputs.push(Input::Envelope(folder.path().join("gone.json")));
+    inputs.push(Input::report(folder.path().join("gone.json")));
     let matrix = Matrix::verify(&Verifier::new(), &inputs);
     let listed: Vec<_> = matrix.uncounted.iter().map(|input| (&*input.id, input.reason)).collect();
     assert_eq!(

@@ -43,7 +43,10 @@ fn an_id_is_never_handed_to_another_provider_or_to_a_bare_stream() {
     let first = matrix_in(&folder);
     assert_eq!(first.reports[0].id, "report");
     let next = |earlier: &Matrix| {
-        Matrix::of(&Registry::open(&folder).unwrap().with_id_owners(earlier.id_owners.clone()), &Verifier::new())
+        Matrix::of(
+            &Registry::find(&Default::default(), &[&folder]).unwrap().with_id_owners(earlier.id_owners.clone()),
+            &Verifier::new(),
+        )
     };
 
     fs::remove_dir_all(folder.path().join("a")).unwrap();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use cukeproof_messages::StepStatus;
 
+use self::plan::MOST_ATTEMPTS;
 pub(crate) use self::plan::{Attempt, Case, Ids};
 use crate::Dialect;
 use crate::element::{Element, Heading, Kind, Role};
@@ -104,9 +105,16 @@ impl Cases {
                 scenario.dialect = background.dialect;
             }
         }
+        let retries = scenario.split_off_retries();
         match self.cases.last_mut().filter(|case| case.is_retried_by(&scenario)) {
             Some(case) => case.add_attempt(scenario, &mut self.ids),
             None => self.cases.push(Case::attempted(scenario, &mut self.ids)),
+        }
+        for retry in retries {
+            match self.cases.last_mut().filter(|case| case.attempts.len() < MOST_ATTEMPTS) {
+                Some(case) => case.add_attempt(retry, &mut self.ids),
+                None => self.cases.push(Case::attempted(retry, &mut self.ids)),
+            }
         }
     }
 

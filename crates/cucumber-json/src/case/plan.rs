@@ -8,7 +8,7 @@ use crate::element::{Element, Heading, Role, Step};
 use crate::status;
 
 /// Each attempt gets a result for the hooks of all the others, so their number needs a limit.
-const MOST_ATTEMPTS: usize = 100;
+pub(super) const MOST_ATTEMPTS: usize = 100;
 
 /// Counts out the numbers that the ids of cases, attempts and steps are made from.
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub(crate) struct Case {
     pub file_line: u64,
     pub element_id: String,
     pub heading: Heading,
+    pub is_row: bool,
+    pub is_unselected: bool,
     /// Each step's id and what it runs.
     pub plan: Vec<(u64, Role)>,
     pub attempts: Vec<Attempt>,
@@ -61,12 +63,17 @@ impl Attempt {
 
 impl Case {
     pub fn new(file_line: u64, element_id: String, heading: Heading, ids: &mut Ids) -> Self {
-        Case { id: ids.next(), file_line, element_id, heading, plan: Vec::new(), attempts: Vec::new() }
+        let (plan, attempts) = Default::default();
+        Case { id: ids.next(), file_line, element_id, heading, is_row: false, is_unselected: false, plan, attempts }
     }
 
     pub fn attempted(element: Element, ids: &mut Ids) -> Self {
         let mut case = Case::new(element.file_line, element.id.clone(), element.heading.clone(), ids);
+        (case.is_row, case.is_unselected) = (element.is_row(), element.is_unselected);
         case.add_attempt(element, ids);
+        if case.is_unselected {
+            case.attempts.clear();
+        }
         case
     }
 
@@ -77,6 +84,7 @@ impl Case {
     pub fn is_retried_by(&self, element: &Element) -> bool {
         let planned = self.plan.iter().filter_map(|(_, role)| role.gherkin());
         element.dialect.repeats_retries()
+            && !element.is_unselected
             && self.attempts.len() < MOST_ATTEMPTS
             && element.heading.line > 0
             && (&self.element_id, &self.heading) == (&element.id, &element.heading)

@@ -1,11 +1,13 @@
 //! An element with its dialect's ways ironed out.
 
 mod attachment;
+mod retries;
 mod step;
 
 use cukeproof_messages::{Attachment, HookType, StepStatus, TestStepResult, Timestamp};
 
 pub(crate) use self::step::{GherkinStep, HookSite, Role, Step};
+use crate::limits::Size;
 use crate::read::{Body, raw};
 use crate::{Dialect, status};
 
@@ -21,6 +23,11 @@ pub(crate) struct Heading {
 }
 
 impl Heading {
+    pub fn add_size_to(&self, size: &mut Size) {
+        size.add([&self.keyword, &self.name, &self.description]);
+        self.tags.iter().for_each(|(tag, _)| size.add([tag]));
+    }
+
     pub fn of_feature(feature: &raw::Feature) -> Self {
         Heading {
             line: raw::line_of(feature.line, &feature.location),
@@ -63,6 +70,8 @@ pub(crate) struct Element {
     pub attachments: Vec<Attachment>,
     /// The status that the file gives the element as a whole, or nothing.
     pub stated_status: String,
+    /// Whether it is listed only because its feature was read. behave writes such a scenario as skipped.
+    pub is_unselected: bool,
 }
 
 impl Element {
@@ -71,6 +80,7 @@ impl Element {
         let mut element = Element {
             kind: Kind::Scenario,
             dialect,
+            is_unselected: false,
             file_line,
             id: raw.id.0,
             heading: Heading {
@@ -100,13 +110,59 @@ impl Element {
             let rows = raw.examples.iter().flat_map(|examples| examples.rows.iter().skip(1));
             element.kind = Kind::OutlineTemplate { row_lines: rows.map(|row| row.line.as_line()).collect() };
         }
+        if dialect == Dialect::Karate {
+            element.accept_expected_failure();
+        }
         element
+    }
+
+    /// Karate ends a scenario that is tagged `@fail` with a step that passes if another one failed.
+    fn accept_expected_failure(&mut self) {
+        let has_status = |step: &Step, status| step.result.as_ref().is_some_and(|result| result.status == status);
+        let is_verdict = |step: &Step| step.role.gherkin().is_some_and(|it| it.text.ends_with("because of @fail tag"));
+        if self.steps.last().is_some_and(|last| is_verdict(last) && has_status(last, StepStatus::Passed)) {
+            self.steps.retain(|step| !has_status(step, StepStatus::Skipped));
+            for result in self.steps.iter_mut().filter_map(|step| step.result.as_mut()) {
+                if result.status == StepStatus::Failed {
+                    (result.status, result.message) = (StepStatus::Passed, None);
+                }
+            }
+        }
+    }
+
+    /// Whether it is a row of an outline. Each sign is one that the row has by itself, whatever else ran.
+    pub fn is_row(&self) -> bool {
+        let Heading { line, keyword, name, .. } = &self.heading;
+        let last_step_line = self.steps.iter().filter_map(|step| Some(step.role.gherkin()?.line)).max();
+        let has_row_id = self
+            .id
+            .rsplit_once(';')
+            .is_some_and(|(outline, number)| outline.matches(';').count() >= 2 && number.parse::<u32>().is_ok());
+        last_step_line.is_some_and(|step_line| 0 < step_line && step_line < *line)
+            || ["Outline", "Template"].iter().any(|word| keyword.ends_with(word))
+            || has_row_id
+            || (self.dialect == Dialect::PytestBdd && self.id.ends_with(']'))
+            || (self.dialect == Dialect::Behave && name.contains(" -- @"))
+    }
+
+    pub fn add_size_to(&self, size: &mut Size) {
+        self.heading.add_size_to(size);
+        for step in self.all_steps() {
+            size.add(step.result.iter().filter_map(|result| result.message.as_ref()));
+            size.items += step.attachments.len();
+            if let Some(step) = step.role.gherkin() {
+                size.text_bytes +=
+                    step.keyword.len() + step.text.len() + step.doc_string.as_ref().map_or(0, |it| it.content.len());
+                step.rows.iter().flat_map(|(_, cells)| cells).for_each(|cell| size.add([cell]));
+            }
+        }
     }
 
     /// behave gives a scenario a status, no result to the steps that it did not reach, and no place to its hooks.
     pub fn apply_stated_status(&mut self, word: &str, message: Option<String>) {
         let stated = status::parse(word);
-        if stated == StepStatus::Passed {
+        self.is_unselected = self.dialect == Dialect::Behave && stated == StepStatus::Skipped && !self.has_results();
+        if stated == StepStatus::Passed || self.is_unselected {
             return;
         }
         let steps_explain_it = self.statuses().any(|status| status == stated || status::is_failure(status));

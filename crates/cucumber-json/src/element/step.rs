@@ -4,6 +4,7 @@ use std::time::Duration;
 use cukeproof_messages::{Attachment, HookType, StepStatus, TestStepResult};
 
 use super::{Heading, attachment};
+use crate::dialect::text_after_keyword;
 use crate::read::{Body, TextOr, raw};
 use crate::{Dialect, markers, status};
 
@@ -13,13 +14,13 @@ pub(crate) struct Step {
     pub attachments: Vec<Attachment>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Gherkin(GherkinStep),
     Hook(HookSite),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GherkinStep {
     pub line: u32,
     pub keyword: String,
@@ -30,7 +31,7 @@ pub(crate) struct GherkinStep {
     pub background: Option<Rc<Heading>>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct DocString {
     pub line: u32,
     pub content: String,
@@ -60,22 +61,33 @@ pub(super) fn flatten<B: Body>(steps: Vec<raw::Step<B>>, hook_type: Option<HookT
     for mut step in steps {
         flat.extend(flatten(std::mem::take(&mut step.before.0), Some(HookType::BeforeTestStep), dialect));
         let after = flatten(std::mem::take(&mut step.after.0), Some(HookType::AfterTestStep), dialect);
-        flat.push(Step {
-            result: step.result.take().and_then(|result| step_result(result, dialect)),
-            attachments: attachment::all(std::mem::take(&mut step.embeddings.0), std::mem::take(&mut step.output.0)),
-            role: role(step, hook_type),
-        });
+        let mut attachments =
+            attachment::all(std::mem::take(&mut step.embeddings.0), std::mem::take(&mut step.output.0));
+        // Karate writes a step's log as its doc string.
+        if let Some(TextOr(log)) = step.doc_string.take_if(|_| dialect == Dialect::Karate) {
+            attachments.push(attachment::log(log.value.0));
+        }
+        if let Some(text) = text_after_keyword(&step).filter(|_| dialect == Dialect::Radish) {
+            step.name.0 = text.to_owned();
+        }
+        let result = step.result.take().and_then(|result| step_result(result, dialect));
+        flat.push(Step { result, attachments, role: role(step, hook_type) });
         flat.extend(after);
     }
     flat
 }
 
 fn step_result(raw: raw::StepResult, dialect: Dialect) -> Option<TestStepResult> {
-    let nanoseconds = if dialect == Dialect::Behave { raw.duration.0 * 1e9 } else { raw.duration.0 };
+    let nanoseconds = raw.duration.0 * dialect.nanoseconds_in_its_unit();
     let duration = Duration::from_nanos(nanoseconds.round() as u64);
     let (status, message) = match (status::parse(raw.status.as_str()), raw.error_message.as_str()) {
         (StepStatus::Failed, markers::NO_RESULT) => return None,
         (StepStatus::Failed, markers::UNKNOWN_RESULT) => (StepStatus::Unknown, None),
+        (StepStatus::Skipped, message)
+            if dialect == Dialect::Pherkin && message.contains("No matching step definition") =>
+        {
+            (StepStatus::Undefined, None)
+        }
         (status, _) => (status, raw.error_message.non_empty()),
     };
     let mut result = TestStepResult::new(status, duration.into());

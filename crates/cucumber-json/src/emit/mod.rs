@@ -12,6 +12,7 @@ use cukeproof_messages::{
 };
 
 use self::document::DocumentBuilder;
+use crate::FeatureNotes;
 use crate::case::{Attempt, Case, Ids};
 use crate::element::{Heading, HookSite, Role};
 use crate::read::raw::split_location;
@@ -33,8 +34,17 @@ impl<'v> Emitter<'v> {
         Emitter { visit, node_ids: Ids::default(), hook_ids: HashMap::new(), span: None }
     }
 
-    pub fn feature(&mut self, line: u64, uri: &str, language: &str, heading: &Heading, cases: Vec<Case>) {
-        let (document, pickles) = DocumentBuilder::new(uri, language, &mut self.node_ids).build(heading, &cases);
+    pub fn feature(
+        &mut self,
+        line: u64,
+        uri: &str,
+        language: &str,
+        heading: &Heading,
+        notes: &FeatureNotes,
+        cases: Vec<Case>,
+    ) {
+        let (mut document, pickles) = DocumentBuilder::new(uri, language, &mut self.node_ids).build(heading, &cases);
+        notes.write_to(&mut document);
         (self.visit)(line, Message::GherkinDocument(document));
         for (case, pickle) in cases.iter().zip(pickles) {
             (self.visit)(case.file_line, Message::Pickle(pickle));

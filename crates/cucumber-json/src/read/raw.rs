@@ -20,13 +20,22 @@ pub(crate) struct Feature {
     pub language: Scalar,
     pub tags: List<Tag>,
     pub status: StatusWord,
+    pub metadata: serde_json::Value,
 }
 
 impl Feature {
-    /// Its uri or behave's location, with forward slashes.
+    /// Its uri or behave's location, with forward slashes and without the line that behave and TestCafe add.
     pub fn path(&self) -> String {
-        let path = if self.uri.is_empty() { split_location(self.location.as_str()).0 } else { self.uri.as_str() };
-        path.replace('\\', "/")
+        split_location(if self.uri.is_empty() { self.location.as_str() } else { self.uri.as_str() })
+            .0
+            .replace('\\', "/")
+    }
+
+    /// The browser that WebdriverIO and TestCafe name. WebdriverIO writes a sentence if it knows of none.
+    pub fn browser(&self) -> Option<&str> {
+        let browser = &self.metadata["browser"];
+        let name = browser["name"].as_str().or(browser.as_str())?.trim();
+        Some(name).filter(|name| !name.is_empty() && !name.ends_with("known"))
     }
 }
 

@@ -16,7 +16,7 @@ use shop::Bench;
 
 /// The stream, after checking that nothing is wrong with it but the results of its scenarios, and a source left out.
 fn verified(bench: &Bench) -> Verification {
-    let verification = Verifier::new().verify(&Input::Stream(bench.stream())).unwrap();
+    let verification = Verifier::new().verify(&Input::stream(bench.stream())).unwrap();
     let about_results = [Code::UnacknowledgedFailure, Code::FlakyScenario, Code::RunError];
     let faults: Vec<_> = verification.findings().iter().filter(|it| !about_results.contains(&it.code)).collect();
     let has_no_source = messages(bench, "source").is_empty();

@@ -1,4 +1,4 @@
-use cukeproof_envelope::{Digest, Envelope, LineEnds, MAX_ENVELOPE_BYTES, ReadError, line_ends_explain};
+use cukeproof_envelope::{Digest, Envelope, LineEnds, MAX_ENVELOPE_BYTES, ReadError, detect_line_ending_change};
 use cukeproof_test_support::{Draft, Saved};
 use serde_json::{Value, json};
 
@@ -88,7 +88,8 @@ fn a_digest_is_sha_256_of_the_bytes() {
 
 #[test]
 fn converted_line_ends_are_recognised_and_an_edit_is_not() {
-    let explain = |now: &str, then: &str| line_ends_explain(now.as_bytes(), &Digest::of(then.as_bytes())).unwrap();
+    let explain =
+        |now: &str, then: &str| detect_line_ending_change(now.as_bytes(), &Digest::of(then.as_bytes())).unwrap();
     assert_eq!(explain("a\r\nb\r\n", "a\nb\n"), Some(LineEnds::LfToCrlf));
     assert_eq!(explain("a\nb\n", "a\r\nb\r\n"), Some(LineEnds::CrlfToLf));
     assert_eq!(explain("\u{feff}a\r\n", "a\n"), Some(LineEnds::BomAddedAndLfToCrlf));

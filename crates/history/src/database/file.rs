@@ -10,8 +10,8 @@ use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
 use crate::Error;
 
-/// The version of `schema.sql` and of the digests in it. It is SQLite's `user_version`.
-const FORMAT_VERSION: u32 = 1;
+/// The version of the tables and of the digests in them. It is SQLite's `user_version`. `schema.sql` makes version 1.
+const FORMAT_VERSION: u32 = 2;
 /// SQLite's `application_id`.
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"cuke");
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -52,6 +52,11 @@ pub(super) fn in_transaction<T>(
     let transaction = connection.transaction_with_behavior(behavior).map_err(sqlite)?;
     let (application, version) = format_of(&transaction).map_err(sqlite)?;
     check_format(path, application, version)?;
+    // Reading leaves an older file as it is.
+    if version == 1 && access != Access::Read {
+        transaction.execute_batch(include_str!("upgrade-to-2.sql")).map_err(sqlite)?;
+        transaction.pragma_update(None, "user_version", FORMAT_VERSION).map_err(sqlite)?;
+    }
     let done = work(&transaction).map_err(sqlite)?;
     transaction.commit().map_err(sqlite)?;
     Ok(done)
@@ -81,7 +86,7 @@ fn create_tables(connection: &mut Connection) -> rusqlite::Result<()> {
     // Another process may have won the lock and made them.
     if format_of(&transaction)? == (0, 0) {
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
+        transaction.pragma_update(None, "user_version", 1)?;
         transaction.execute_batch(include_str!("schema.sql"))?;
     }
     transaction.commit()

@@ -10,7 +10,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::file::{Access, in_transaction};
-use crate::{Error, History, RunInfo, RunRecord, Window};
+use self::rows::RunRow;
+use crate::{Added, Error, History, Pruned, RunInfo, RunRecord, StartSource, Window};
 
 /// A [`History`] in one SQLite file, which many processes may use at once.
 ///
@@ -36,19 +37,6 @@ pub struct Database {
     path: PathBuf,
 }
 
-/// What [`Database::add`] did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Added {
-    /// False if the database held the run already, and nothing changed.
-    pub added: bool,
-    /// How many stored runs were only some of this run's shards, and gave way to it.
-    pub replaced: usize,
-    /// How many runs the database now holds.
-    pub stored_runs: usize,
-}
-
 /// What `cukeproof history add --format json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -65,17 +53,6 @@ impl AddOutput {
     pub fn new(added: Added, record: &RunRecord) -> Self {
         AddOutput { added, run: record.info().clone() }
     }
-}
-
-/// What [`Database::prune`] did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Pruned {
-    /// How many runs it removed.
-    pub removed: usize,
-    /// How many runs the database now holds.
-    pub stored_runs: usize,
 }
 
 /// Which runs [`Database::prune`] keeps: those that any rule keeps. With no rule, that is none.
@@ -101,21 +78,33 @@ impl Database {
         &self.path
     }
 
-    /// Stores a run unless it is stored already, whole or as part of a larger one. It makes the file and its folder.
+    /// Stores a run unless it is stored already, whole or as part of a larger one. A run that comes again with more
+    /// shards, a rerun, or a shard that was run again, replaces itself. It makes the file and its folder.
     ///
     /// # Errors
     /// When the file is foreign or newer, or cannot be written.
     pub fn add(&self, run: &RunRecord) -> Result<Added, Error> {
         in_transaction(&self.path, Access::ChangeOrCreate, |connection| {
             let stored = rows::runs(connection)?;
-            if stored.iter().any(|stored| run.info.is_same_run_as(&stored.info) || run.info.is_part_of(&stored.info)) {
-                return Ok(Added { added: false, replaced: 0, stored_runs: stored.len() });
+            let (mut info, mut earlier) = (run.info.clone(), Vec::new());
+            for candidate in &stored {
+                let is_superseded = match run.info.is_same_run_as(&candidate.info) {
+                    true => Some(run.info.supersedes(&candidate.info)),
+                    false => supersedes_in_other_form(connection, run, candidate)?,
+                };
+                match is_superseded {
+                    Some(true) => earlier.push(candidate),
+                    Some(false) => return Ok(Added { added: false, replaced: 0, stored_runs: stored.len() }),
+                    None => {}
+                }
             }
-            let (mut info, mut replaced) = (run.info.clone(), 0);
-            for part in stored.iter().filter(|stored| stored.info.is_part_of(&run.info)) {
-                info.inherit_from(&part.info);
-                rows::delete(connection, part)?;
-                replaced += 1;
+            let replaced = earlier.len();
+            for record in earlier {
+                info.inherit_from(&record.info);
+                if info.start_source == StartSource::Clock {
+                    (info.started, info.start_source) = (record.info.started, record.info.start_source);
+                }
+                rows::delete(connection, record)?;
             }
             rows::insert(connection, &info, &run.results)?;
             Ok(Added { added: true, replaced, stored_runs: stored.len() - replaced + 1 })
@@ -152,6 +141,29 @@ impl Database {
         let runs = in_transaction(&self.path, Access::Read, |connection| rows::runs(connection))?;
         Ok(runs.into_iter().filter_map(|run| run.info.branch).collect())
     }
+}
+
+/// A merged stream has other digests than its shards, and so has a run whose keys have changed since it was stored.
+/// Its start, and a result that is the same in both, show that it is one run. None if it is another.
+fn supersedes_in_other_form(
+    connection: &rusqlite::Connection,
+    run: &RunRecord,
+    stored: &RunRow,
+) -> rusqlite::Result<Option<bool>> {
+    if stored.info.started != run.info.started || run.info.start_source != StartSource::Results {
+        return Ok(None);
+    }
+    let Some(stored) = rows::records(connection, vec![stored.clone()])?.pop() else { return Ok(None) };
+    let attempts = |record: &RunRecord| record.results.iter().map(|result| u64::from(result.attempts)).sum::<u64>();
+    let times =
+        |record: &RunRecord| record.results.iter().map(|it| (it.duration, it.status.as_str())).collect::<BTreeSet<_>>();
+    let keys: BTreeSet<_> = stored.results.iter().map(|result| &result.key).collect();
+    let is_from_before_fingerprints = stored.results.iter().all(|result| result.steps.is_none());
+    let is_same = (run.is_merged && run.results.iter().any(|result| keys.contains(&result.key)))
+        || (is_from_before_fingerprints
+            && run.results.iter().any(|it| it.steps.is_some())
+            && times(run) == times(&stored));
+    Ok(is_same.then(|| attempts(run) > attempts(&stored) || run.info.outcome < stored.info.outcome))
 }
 
 impl History for Database {

@@ -15,6 +15,7 @@ use crate::record::counts;
 use crate::{RunInfo, RunRecord, ScenarioResult, StartSource};
 
 /// A row of `run`. Until its results are read, its counts hold only the scenarios that never started.
+#[derive(Clone)]
 pub(super) struct RunRow {
     pub id: i64,
     pub info: RunInfo,
@@ -31,6 +32,11 @@ pub(super) fn runs(connection: &Connection) -> Result<Vec<RunRow>> {
             start_source: named(row.get_ref("start_source")?.as_str()?)?,
             duration_ms: row.get("duration_ms")?,
             outcome: named(row.get_ref("outcome")?.as_str()?)?,
+            reasons: match row.get::<_, Option<String>>("reasons").ok().flatten() {
+                Some(json) => serde_json::from_str(&json).map_err(FromSqlError::other)?,
+                None => Vec::new(),
+            },
+            outage: false,
             scenarios,
             commit: row.get("git_commit")?,
             branch: row.get("branch")?,
@@ -44,22 +50,27 @@ pub(super) fn runs(connection: &Connection) -> Result<Vec<RunRow>> {
 pub(super) fn records(connection: &Connection, runs: Vec<RunRow>) -> Result<Vec<RunRecord>> {
     let mut keys = TextReader::new(connection.prepare("SELECT key FROM scenario WHERE id = ?")?);
     let mut causes = TextReader::new(connection.prepare("SELECT text FROM cause WHERE id = ?")?);
-    let mut select =
-        connection.prepare("SELECT scenario, status, attempts, flaky, duration_us, cause FROM result WHERE run = ?")?;
+    let mut select = connection.prepare("SELECT * FROM result WHERE run = ?")?;
+    // Version 1 has no fingerprints.
+    let columns = select.column_count();
+    let number = |row: &Row<'_>, column| if column < columns { row.get::<_, Option<i64>>(column) } else { Ok(None) };
     let mut result = |row: &Row<'_>| {
         Ok(ScenarioResult {
-            key: keys.text(row.get(0)?)?,
-            status: named(row.get_ref(1)?.as_str()?)?,
-            attempts: row.get(2)?,
-            flaky: row.get(3)?,
-            duration: row.get::<_, Option<i64>>(4)?.map(|micros| Duration::from_micros(micros.unsigned_abs())),
-            cause: row.get::<_, Option<i64>>(5)?.map(|id| causes.text(id)).transpose()?,
+            key: keys.text(row.get(1)?)?,
+            status: named(row.get_ref(2)?.as_str()?)?,
+            attempts: row.get(3)?,
+            flaky: row.get(4)?,
+            duration: number(row, 5)?.map(|micros| Duration::from_micros(micros.unsigned_abs())),
+            cause: number(row, 6)?.map(|id| causes.text(id)).transpose()?,
+            steps: number(row, 7)?.map(i64::cast_unsigned),
+            row_values: number(row, 8)?.map(i64::cast_unsigned),
+            former_key: number(row, 9)?.map(|id| keys.text(id)).transpose()?,
         })
     };
     let record = |RunRow { id, mut info }| {
         let results = select.query_map([id], &mut result)?.collect::<Result<Vec<_>>>()?;
         info.scenarios = counts(&results, info.scenarios.not_run);
-        Ok(RunRecord { info, results })
+        Ok(RunRecord { info, results, is_merged: false })
     };
     runs.into_iter().map(record).collect()
 }
@@ -70,7 +81,7 @@ pub(super) fn insert(connection: &Connection, info: &RunInfo, results: &[Scenari
         StartSource::Caller => "caller",
         StartSource::Clock => "clock",
     };
-    let run = connection.prepare("INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(params![
+    let run = connection.prepare("INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(params![
         info.id,
         info.shard_ids.join(" "),
         info.started.as_microsecond(),
@@ -81,10 +92,11 @@ pub(super) fn insert(connection: &Connection, info: &RunInfo, results: &[Scenari
         info.commit,
         info.branch,
         info.build_url,
+        serde_json::to_string(&info.reasons).map_err(FromSqlError::other)?,
     ])?;
     let mut keys = TextWriter::new(connection, "scenario", "key")?;
     let mut causes = TextWriter::new(connection, "cause", "text")?;
-    let mut insert = connection.prepare("INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = connection.prepare("INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for result in results {
         insert.execute(params![
             run,
@@ -94,6 +106,9 @@ pub(super) fn insert(connection: &Connection, info: &RunInfo, results: &[Scenari
             result.flaky,
             result.duration.map(|time| i64::try_from(time.as_micros()).unwrap_or(i64::MAX)),
             result.cause.as_ref().map(|cause| causes.id(cause)).transpose()?,
+            result.steps.map(u64::cast_signed),
+            result.row_values.map(u64::cast_signed),
+            result.former_key.as_ref().map(|key| keys.id(key)).transpose()?,
         ])?;
     }
     Ok(())
@@ -107,7 +122,8 @@ pub(super) fn delete(connection: &Connection, run: &RunRow) -> Result<()> {
 /// Deletes the keys and causes that no result names any longer.
 pub(super) fn delete_unused_texts(connection: &Connection) -> Result<()> {
     connection.execute_batch(
-        "DELETE FROM scenario WHERE id NOT IN (SELECT scenario FROM result);
+        "DELETE FROM scenario WHERE id NOT IN
+             (SELECT scenario FROM result UNION SELECT former_scenario FROM result WHERE former_scenario IS NOT NULL);
          DELETE FROM cause WHERE id NOT IN (SELECT cause FROM result WHERE cause IS NOT NULL);",
     )
 }

@@ -2,15 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::CaseAddress;
+use super::declarations::Declarations;
 use super::ids::{Counter, Scope};
 use super::survey::Segment;
 use crate::{Id, Message, TestCase};
 
-pub(super) struct Cases {
-    rerun: bool,
+pub(super) struct Cases<'a> {
+    joins: &'a HashMap<CaseAddress, CaseAddress>,
     pub merged: Vec<Merged>,
-    /// By pickle, and by how many cases of that pickle came before it in its segment.
-    by_pickle: HashMap<(Id, usize), usize>,
+    /// The place in `merged` of each test case, if there are joins.
+    places: HashMap<CaseAddress, usize>,
+    /// The pickles of test cases that were joined to one with another pickle.
+    pub replaced_pickles: HashSet<Id>,
     /// Other content under an id that is taken. It stays, so that the merged run is as suspect as its input.
     conflicting: Vec<TestCase>,
 }
@@ -28,18 +32,26 @@ pub(super) struct Merged {
     first_attempt_of_plan: u32,
 }
 
-impl Cases {
-    pub fn new(rerun: bool) -> Self {
-        Cases { rerun, merged: Vec::new(), by_pickle: HashMap::new(), conflicting: Vec::new() }
+impl<'a> Cases<'a> {
+    pub fn new(joins: &'a HashMap<CaseAddress, CaseAddress>) -> Self {
+        let (places, replaced_pickles) = Default::default();
+        Cases { joins, merged: Vec::new(), places, replaced_pickles, conflicting: Vec::new() }
     }
 
-    pub fn take_from(&mut self, segment: &mut Segment, counter: &mut Counter) {
+    pub fn take_from(
+        &mut self,
+        segment: &mut Segment,
+        (input, place): (usize, usize),
+        declarations: &Declarations,
+        counter: &mut Counter,
+    ) {
         let results: HashMap<Id, (u32, bool)> = (segment.last_attempts().into_iter())
             .map(|(case, last)| (case.clone(), (last.order.0.saturating_add(1), !last.failures.is_empty())))
             .collect();
         let mut repeats = HashMap::<Id, usize>::new();
         for mut case in std::mem::take(&mut segment.cases) {
-            let old_id = case.id.clone();
+            let (old_id, pickle_id) = (case.id.clone(), case.pickle_id.clone());
+            let old_steps: Vec<_> = case.test_steps.iter().map(|step| step.pickle_step_id.clone()).collect();
             rename_references(&mut case, segment, counter);
             if let Some(&(index, _)) = segment.merged_cases.get(&old_id) {
                 case.id = self.merged[index].case.id.clone();
@@ -49,36 +61,42 @@ impl Cases {
                 self.conflicting.extend(Some(case).filter(|case| *case != self.merged[index].case));
                 continue;
             }
-            let repeat = repeats.entry(case.pickle_id.clone()).and_modify(|count| *count += 1).or_default();
-            let next = self.merged.len();
-            let index = if self.rerun {
-                *self.by_pickle.entry((case.pickle_id.clone(), *repeat)).or_insert(next)
-            } else {
-                next
-            };
+            let repeat = *repeats.entry(pickle_id.clone()).and_modify(|count| *count += 1).or_default();
+            let (address, next) = (CaseAddress { input, segment: place, pickle_id, repeat }, self.merged.len());
+            let index = self.joins.get(&address).and_then(|first| self.places.get(first)).copied().unwrap_or(next);
+            if !self.joins.is_empty() {
+                self.places.insert(address, index);
+            }
             if index == next {
                 self.merged.push(Merged::default());
             }
             let merged = &mut self.merged[index];
+            if index != next && merged.case.pickle_id != case.pickle_id {
+                let same_steps = declarations.pair_steps(&case.pickle_id, &merged.case.pickle_id);
+                for (step, old) in case.test_steps.iter_mut().zip(old_steps) {
+                    if let Some((old, same)) = old.zip(step.pickle_step_id.as_ref().and_then(|id| same_steps.get(id))) {
+                        segment.renames.replace(Scope::PickleSteps, old, (*same).clone());
+                        step.pickle_step_id = Some((*same).clone());
+                    }
+                }
+                self.replaced_pickles.insert(std::mem::replace(&mut case.pickle_id, merged.case.pickle_id.clone()));
+            }
             case.id = if index == next { counter.next() } else { merged.case.id.clone() };
             segment.renames.alias(Scope::Cases, &old_id, &case.id);
             segment.merged_cases.insert(old_id.clone(), (index, merged.attempts));
             merged.rename_steps(&mut case, &old_id, segment, counter);
-            if !self.rerun {
+            if self.joins.is_empty() {
                 merged.step_ids = HashMap::new();
             }
             match results.get(&old_id) {
-                Some(&(attempts, failed)) => {
-                    *(if merged.attempts > 0 { &mut segment.reruns } else { &mut segment.first_runs }) += 1;
-                    merged.add_run(case, attempts, failed);
-                }
+                Some(&(attempts, failed)) => merged.add_run(case, attempts, failed),
                 None if merged.attempts == 0 => merged.case = case,
                 None => {}
             }
         }
     }
 
-    pub fn messages<'a>(&'a self, run: &'a Id) -> impl Iterator<Item = Message> + 'a {
+    pub fn messages(&self, run: &Id) -> impl Iterator<Item = Message> {
         let cases = self.merged.iter().map(|merged| &merged.case).chain(&self.conflicting);
         let run = Some(run).filter(|run| !run.is_empty());
         cases.map(move |case| Message::TestCase(TestCase { test_run_started_id: run.cloned(), ..case.clone() }))

@@ -1,7 +1,8 @@
 //! Features and glue code, each written once however many inputs hold it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::cases::Cases;
 use super::ids::{Counter, Renames, Scope, ids_in};
 use super::survey::Segment;
 use crate::{Id, Message, Pickle, Source, SourceReference};
@@ -13,6 +14,10 @@ pub(super) struct Declarations {
     pub has_location_zero: bool,
     /// The new ids of each message, by its text without ids and how many such came before it in its segment.
     known: HashMap<(String, usize), Vec<Id>>,
+    /// The place in `messages` of each pickle.
+    pickles: HashMap<Id, usize>,
+    /// The places of the messages that a rerun was the first to hold.
+    of_reruns: HashSet<usize>,
 }
 
 impl Declarations {
@@ -54,9 +59,41 @@ impl Declarations {
             }
             if is_new {
                 own_ids(&mut message).into_iter().zip(new_ids).for_each(|((_, id), new)| *id = new.clone());
+                if let Message::Pickle(pickle) = &message {
+                    self.pickles.insert(pickle.id.clone(), self.messages.len());
+                }
+                self.of_reruns.extend(segment.is_rerun.then_some(self.messages.len()));
                 self.messages.push(message);
             }
         }
+    }
+
+    /// For each step of one pickle, the step in the same place of another.
+    pub fn pair_steps(&self, one: &Id, other: &Id) -> HashMap<&Id, &Id> {
+        let step_ids = |id| self.pickle(id).into_iter().flat_map(|pickle| &pickle.steps).map(|step| &step.id);
+        step_ids(one).zip(step_ids(other)).collect()
+    }
+
+    /// Drops the pickles that no test case needs after the joins, and a rerun's features that are left without any.
+    pub fn drop_what_reruns_repeat(&mut self, cases: &Cases<'_>) {
+        let needed: HashSet<_> = cases.merged.iter().map(|merged| &merged.case.pickle_id).collect();
+        let is_repeated =
+            |id, place| !needed.contains(id) && (self.of_reruns.contains(place) || cases.replaced_pickles.contains(id));
+        let (repeated, kept): (Vec<_>, Vec<_>) = self.pickles.iter().partition(|(id, place)| is_repeated(*id, *place));
+        let mut dropped: HashSet<usize> = repeated.into_iter().map(|(_, place)| *place).collect();
+        let kept = kept.into_iter().filter(|(_, place)| self.of_reruns.contains(place));
+        let needed_uris: HashSet<_> = kept.filter_map(|(id, _)| Some(self.pickle(id)?.uri.as_str())).collect();
+        dropped.extend(self.of_reruns.iter().filter(|place| match &self.messages[**place] {
+            Message::Source(source) => !needed_uris.contains(&*source.uri),
+            Message::GherkinDocument(document) => !needed_uris.contains(document.uri.as_deref().unwrap_or_default()),
+            _ => false,
+        }));
+        let mut places = 0..;
+        self.messages.retain(|_| places.next().is_some_and(|place| !dropped.contains(&place)));
+    }
+
+    fn pickle(&self, id: &Id) -> Option<&Pickle> {
+        if let Message::Pickle(pickle) = &self.messages[*self.pickles.get(id)?] { Some(pickle) } else { None }
     }
 }
 

@@ -11,7 +11,7 @@ type Write<'a> = &'a mut dyn FnMut(Message);
 
 pub(super) struct Copier<'a> {
     pub segment: &'a mut Segment,
-    pub cases: &'a Cases,
+    pub cases: &'a Cases<'a>,
     pub counter: &'a mut Counter,
     pub run: &'a Id,
 }

@@ -44,6 +44,11 @@ impl Renames {
         self.0.entry((scope, old.clone())).or_insert_with(|| new.clone());
     }
 
+    /// Makes `old` stand for `new`, whatever it stood for.
+    pub fn replace(&mut self, scope: Scope, old: Id, new: Id) {
+        self.0.insert((scope, old), new);
+    }
+
     /// An id that was never declared gets a new one too, so that it still resolves to nothing.
     pub fn rename(&mut self, scope: Scope, id: &mut Id, counter: &mut Counter) {
         *id = self.0.entry((scope, id.clone())).or_insert_with(|| counter.next()).clone();

@@ -9,9 +9,10 @@ mod run;
 mod segmenter;
 mod survey;
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read, Write};
 
-use crate::{Message, ProblemKind, ReadError, ReadLog, Reader, TestRunFinished, TestRunStarted};
+use crate::{Id, Message, ProblemKind, ReadError, ReadLog, Reader, TestRunFinished, TestRunStarted};
 use segmenter::Segmenter;
 use survey::Segment;
 
@@ -59,14 +60,25 @@ pub struct MergedRun {
     pub finished: Option<TestRunFinished>,
     /// Inputs, by place, whose run never finished.
     pub unfinished: Vec<usize>,
-    /// With reruns, the later inputs that ran scenarios, and none that an earlier input has.
-    pub without_reruns: Vec<usize>,
+}
+
+/// Names one test case among the inputs of a [`Merger`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CaseAddress {
+    /// Its input's place, from 0.
+    pub input: usize,
+    /// How many `meta` messages come before that of its run in the input.
+    pub segment: usize,
+    /// The id of its pickle.
+    pub pickle_id: Id,
+    /// How many test cases of that pickle come before it in its run.
+    pub repeat: usize,
 }
 
 /// Writes one valid stream from the shards of a run, or from a run and its reruns.
 ///
 /// Every id is made anew. Features and glue code that several inputs hold are written once. This is the renumbering
-/// alone: `cukeproof_rollup::Merge` also reads other formats, orders reruns, and makes sure of the outcome.
+/// alone: `cukeproof_rollup::Merge` also reads other formats, finds what a rerun repeats, and makes sure of the outcome.
 ///
 /// ```
 /// use cukeproof_messages::Merger;
@@ -77,9 +89,11 @@ pub struct MergedRun {
 /// assert_eq!(String::from_utf8(merged)?.matches("\"testRunFinished\"").count(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Merger {
-    rerun: bool,
+    /// For each test case that continues an earlier one, that one.
+    joins: HashMap<CaseAddress, CaseAddress>,
+    rerun_segments: HashSet<(usize, usize)>,
 }
 
 impl Merger {
@@ -88,13 +102,14 @@ impl Merger {
         Self::default()
     }
 
-    /// Whether a later input's run of a scenario becomes that scenario's next attempt.
-    ///
-    /// A scenario whose feature was edited in between stays a scenario of its own.
-    #[must_use]
-    pub fn rerun(mut self, rerun: bool) -> Self {
-        self.rerun = rerun;
-        self
+    /// Makes the attempts of `later` the next attempts of `first`. The two must have the same steps.
+    pub fn join(&mut self, first: CaseAddress, later: CaseAddress) {
+        self.joins.insert(later, first);
+    }
+
+    /// Marks a [segment](CaseAddress::segment) as a rerun, whose features are written only if no other run has them.
+    pub fn mark_as_rerun(&mut self, input: usize, segment: usize) {
+        self.rerun_segments.insert((input, segment));
     }
 
     /// Merges the inputs, opening each one twice. Nothing is written unless all could be read once.
@@ -169,16 +184,15 @@ impl Merger {
 
         let mut counter = ids::Counter::default();
         let mut declarations = declarations::Declarations::default();
-        let mut cases = cases::Cases::new(self.rerun);
+        let mut cases = cases::Cases::new(&self.joins);
         for (input, segments) in segments.iter_mut().enumerate() {
-            for segment in segments.iter_mut() {
+            for (place, segment) in segments.iter_mut().enumerate() {
+                segment.is_rerun = self.rerun_segments.contains(&(input, place));
                 declarations.take_from(segment, &mut counter);
-                cases.take_from(segment, &mut counter);
+                cases.take_from(segment, (input, place), &declarations, &mut counter);
             }
-            let reruns_nothing =
-                segments.iter().any(|it| it.first_runs > 0) && segments.iter().all(|it| it.reruns == 0);
-            merged.without_reruns.extend((self.rerun && input > 0 && reruns_nothing).then_some(input));
         }
+        declarations.drop_what_reruns_repeat(&cases);
         let run = run::Run::of(segments.iter().flatten(), &cases, counter.next());
         (merged.has_start, merged.finished) = (run.started().is_some(), run.finished.clone());
 

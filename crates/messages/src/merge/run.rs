@@ -19,7 +19,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn of<'a>(segments: impl Iterator<Item = &'a Segment> + Clone, cases: &Cases, id: Id) -> Self {
+    pub fn of<'a>(segments: impl Iterator<Item = &'a Segment> + Clone, cases: &Cases<'_>, id: Id) -> Self {
         let starts = segments.clone().flat_map(|segment| &segment.run_starts);
         let finishes = segments.clone().flat_map(|segment| &segment.run_finishes);
         let success = !cases.merged.iter().any(|case| case.failed) && !segments.clone().any(failed_by_itself);
@@ -35,7 +35,7 @@ impl Run {
         // Cucumber JSON that does not say when it ran starts at 0.
         let started = times.min_by_key(|time| (time.is_zero() && !has_fake_clock, *time)).map(Timestamp::from_epoch);
         let id = if started.is_some() { id } else { Id::default() };
-        let first_runs = segments.clone().filter(|segment| segment.reruns == 0 || segment.first_runs > 0);
+        let first_runs = segments.clone().filter(|segment| !segment.is_rerun);
         let runs = first_runs.map(|it| it.meta.as_ref().and_then(|meta| meta.merged_runs()).unwrap_or(1));
         let runs = runs.fold(0, usize::saturating_add);
         Run { id, meta: segments.clone().find_map(|segment| segment.meta.clone()), runs, started, finished }

@@ -20,9 +20,7 @@ pub(super) struct Segment {
     pub renames: Renames,
     /// Which of the merged test cases each of its own is part of, and what to add to its attempts' numbers.
     pub merged_cases: HashMap<Id, (usize, u32)>,
-    /// How many of its test cases ran for the first time, and how many had run in an earlier segment.
-    pub first_runs: usize,
-    pub reruns: usize,
+    pub is_rerun: bool,
     is_running: bool,
     was_abandoned: bool,
     starts: usize,

@@ -64,3 +64,10 @@ object! {
         }
     }
 }
+
+impl Attachment {
+    /// Whether a body starts as PNG, JPEG or WebM does in Base64.
+    pub fn is_picture_body(body: &str) -> bool {
+        ["iVBORw0KGg", "/9j/", "GkXfo"].iter().any(|start| body.starts_with(start))
+    }
+}

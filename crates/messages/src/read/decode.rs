@@ -61,6 +61,7 @@ impl Field {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
     pub attachment_bodies: bool,
+    pub picture_bodies: bool,
     pub match_arguments: bool,
 }
 

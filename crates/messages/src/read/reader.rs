@@ -27,7 +27,7 @@ impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         Reader {
             chunker: Chunker::new(input),
-            options: Options { attachment_bodies: false, match_arguments: true },
+            options: Options { attachment_bodies: false, picture_bodies: true, match_arguments: true },
             log: LogBuilder::default(),
             buffer: Vec::new(),
             ready: Vec::new().into_iter(),
@@ -50,6 +50,14 @@ impl<R: Read> Reader<R> {
     #[must_use]
     pub fn keep_attachment_bodies(mut self, keep: bool) -> Self {
         self.options.attachment_bodies = keep;
+        self
+    }
+
+    /// Whether the [bodies that are kept](Self::keep_attachment_bodies) include those of pictures and videos, as they
+    /// do by default.
+    #[must_use]
+    pub fn keep_picture_bodies(mut self, keep: bool) -> Self {
+        self.options.picture_bodies = keep;
         self
     }
 

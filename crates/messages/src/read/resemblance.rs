@@ -42,7 +42,11 @@ pub(crate) fn may_have_been_message(line: &str, is_json: bool) -> bool {
             None => Message::TYPE_NAMES.iter().any(|name| name.starts_with(key)),
         })
     };
-    opens_as_one() == Some(true) || mentions_message(line) || (!is_json && line.contains("\"testCaseStartedId\":"))
+    let is_cucumber_json = line.contains("\"elements\":");
+    opens_as_one() == Some(true)
+        || mentions_message(line)
+        || is_cucumber_json
+        || (!is_json && line.contains("\"testCaseStartedId\":"))
 }
 
 fn marks_of(name: &str) -> Option<&'static [&'static str]> {

@@ -28,7 +28,10 @@ impl Decode for String {
         {
             cx.note(FaultKind::NotOneOf(allowed), OLDEST_SCHEMA);
         }
-        if !cx.discarding {
+        let is_unwanted_picture = matches!(check, Check::AttachmentBody)
+            && !cx.options.picture_bodies
+            && crate::Attachment::is_picture_body(text);
+        if !cx.discarding && !is_unwanted_picture {
             *self = text.to_owned();
         }
         true

@@ -4,8 +4,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use cukeproof_captures::decode_body;
 use cukeproof_messages::Attachment;
+use cukeproof_redact::decode_body;
 use cukeproof_rollup::{AttachmentId, AttachmentSink};
 use serde::ser::{Error, Serialize, Serializer};
 use tempfile::SpooledTempFile;

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use cukeproof_cucumber_json::markers;
 use cukeproof_gherkin_join::Lineage;
 use cukeproof_messages::{self as messages, HookType};
-use cukeproof_rollup::{Attempt, Run, Scenario, Status, StepKind};
+use cukeproof_rollup::{Attempt, Outcome, Run, Scenario, Status, StepKind};
 
 use super::model::{Element, Execution, Feature, FeatureTag, Hooks, Location, Step, Tag};
 use super::{AttachmentBodies, step};
@@ -44,7 +44,7 @@ pub(super) fn feature<'a>(scenarios: &[Scenario<'a>], bodies: &'a RefCell<Attach
     }
 }
 
-/// The failures that no scenario shows, if there are any.
+/// The failures and doubts that no scenario shows, if there are any.
 pub(super) fn run_feature<'a>(run: &Run) -> Option<Feature<'a>> {
     let element = |(failure, number): (RunFailure, u32)| {
         let id = if failure.is_incompleteness {
@@ -57,7 +57,21 @@ pub(super) fn run_feature<'a>(run: &Run) -> Option<Feature<'a>> {
         let steps = vec![Step { keyword: "* ", line: number, name: name.clone(), execution, ..Step::default() }];
         Element { line: number, id: Some(id), kind: "scenario", keyword: "Scenario", name, steps, ..Element::default() }
     };
-    let elements: Vec<_> = failures::of_run(run).into_iter().zip(1..).map(element).collect();
+    let mut elements: Vec<_> = failures::of_run(run).into_iter().zip(1..).map(element).collect();
+    if let Some(why) = failures::reasons_for(run, |_| run.outcome() == Outcome::Partial) {
+        let execution = Execution { result: step::result(Status::Skipped, None), ..Execution::default() };
+        let steps = vec![Step { keyword: "* ", line: 1, name: why.into(), execution, ..Step::default() }];
+        let (id, name) = (Some(markers::PARTIAL_RUN_ID.to_owned()), "The run is partial".into());
+        elements.push(Element {
+            line: 1,
+            id,
+            kind: "scenario",
+            keyword: "Scenario",
+            name,
+            steps,
+            ..Element::default()
+        });
+    }
     let (uri, id) = (markers::RUN_FEATURE_URI.into(), id([RUN_NAME]));
     let feature = Feature { uri, id, line: 1, keyword: "Feature", name: RUN_NAME, elements, ..Feature::default() };
     Some(feature).filter(|feature| !feature.elements.is_empty())

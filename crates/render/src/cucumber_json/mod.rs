@@ -25,9 +25,10 @@ mod model;
 mod step;
 
 use std::cell::RefCell;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use cukeproof_rollup::{Run, Scenario};
+use cukeproof_text::LogSafeWriter;
 use serde::Serializer;
 
 pub use self::bodies::AttachmentBodies;
@@ -39,12 +40,13 @@ pub use self::bodies::AttachmentBodies;
 ///
 /// # Errors
 /// When `output` fails, or the bodies could not be kept.
-pub fn write(run: &Run, bodies: AttachmentBodies, mut output: impl Write) -> io::Result<()> {
+pub fn write(run: &Run, bodies: AttachmentBodies, output: impl Write) -> io::Result<()> {
+    let mut output = BufWriter::with_capacity(64 << 10, LogSafeWriter::json(output));
     let bodies = RefCell::new(bodies.complete()?);
     let mut scenarios: Vec<Scenario<'_>> = run.scenarios().collect();
     scenarios.sort_by_cached_key(|scenario| (element::uri(*scenario), scenario.line()));
     let by_feature = scenarios.chunk_by(|one, other| element::uri(*one) == element::uri(*other));
     let features = by_feature.map(|scenarios| element::feature(scenarios, &bodies));
     serde_json::Serializer::pretty(&mut output).collect_seq(features.chain(element::run_feature(run)))?;
-    writeln!(output)
+    writeln!(output).and_then(|()| output.flush())
 }

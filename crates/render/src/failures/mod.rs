@@ -3,6 +3,5 @@
 mod run;
 mod scenario;
 
-pub(crate) use run::{RUN_NAME, RunFailure, of_empty_run, of_run};
-pub use scenario::{FailedScenario, among, counts_by_environment, title, title_of};
-pub(crate) use scenario::{details, explanation, source_file};
+pub(crate) use run::{RUN_NAME, RunFailure, of_empty_run, of_run, reasons_for};
+pub(crate) use scenario::{FailedScenario, among, counts_by_environment, details, explanation, title, title_of};

@@ -1,6 +1,6 @@
 //! Failures that are no scenario's, for formats that can only list tests.
 
-use cukeproof_rollup::{Outcome, Run, RunError};
+use cukeproof_rollup::{Outcome, Reason, ReasonKind, Run, RunError};
 
 use crate::words;
 
@@ -16,7 +16,7 @@ pub(crate) struct RunFailure {
     pub is_incompleteness: bool,
 }
 
-/// The run's own errors, and then whether results may be missing.
+/// The run's own errors, any failure that only a log shows, and then whether results are missing.
 pub(crate) fn of_run(run: &Run) -> Vec<RunFailure> {
     let failed = |RunError { message, stack_trace, .. }| RunFailure {
         title: words::first_lines(message.lines().next().unwrap_or_default(), 1).concat(),
@@ -24,16 +24,31 @@ pub(crate) fn of_run(run: &Run) -> Vec<RunFailure> {
         message,
         is_incompleteness: false,
     };
-    let cut_short = run.is_cut_short().then(|| with_warnings(run, "The run was cut short", "Results may be missing"));
-    run.errors().into_iter().map(failed).chain(cut_short).collect()
+    let mut failures: Vec<_> = run.errors().into_iter().map(failed).collect();
+    let is_shown = !failures.is_empty() || run.scenarios().any(|it| it.status().is_bad());
+    let of_logs = reasons_for(run, |kind| kind.outcome() == Outcome::Failed).filter(|_| !is_shown);
+    failures.extend(of_logs.map(|why| RunFailure { is_incompleteness: false, ..missing(run, "The run failed", why) }));
+    let is_missing =
+        |kind: ReasonKind| kind.outcome() == Outcome::Incomplete && !(is_shown && kind.is_shown_by_results());
+    let is_cut_short = reasons_for(run, |kind| kind == ReasonKind::CutShort).is_some();
+    let title = if is_cut_short { "The run was cut short" } else { "The run is incomplete" };
+    failures.extend(reasons_for(run, is_missing).map(|why| missing(run, title, why)));
+    failures
 }
 
 /// A CI server takes a file without failures for a pass, even if it has no tests.
 pub(crate) fn of_empty_run(run: &Run) -> Option<RunFailure> {
-    (run.outcome() == Outcome::Empty).then(|| with_warnings(run, "The run is empty", "No scenario ran"))
+    let has_no_case = run.outcome() == Outcome::Empty && run.scenarios().next().is_none();
+    has_no_case.then(|| missing(run, "The run is empty", "No scenario ran".to_owned()))
 }
 
-fn with_warnings(run: &Run, title: &str, message: &str) -> RunFailure {
-    let details = run.warnings().iter().fold(message.to_owned(), |text, warning| format!("{text}\n{warning}"));
-    RunFailure { title: title.to_owned(), message: message.to_owned(), details, is_incompleteness: true }
+/// The messages of the reasons of some kinds, if there are any.
+pub(crate) fn reasons_for(run: &Run, is_wanted: impl Fn(ReasonKind) -> bool) -> Option<String> {
+    let wanted: Vec<_> = run.reasons().iter().filter(|reason| is_wanted(reason.kind)).map(Reason::to_string).collect();
+    (!wanted.is_empty()).then(|| wanted.join("; "))
+}
+
+fn missing(run: &Run, title: &str, message: String) -> RunFailure {
+    let details = run.warnings().iter().fold(message.clone(), |text, warning| format!("{text}\n{warning}"));
+    RunFailure { title: title.to_owned(), message, details, is_incompleteness: true }
 }

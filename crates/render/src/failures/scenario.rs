@@ -1,15 +1,15 @@
 use std::borrow::Cow;
 
+use cukeproof_history::FailureAge;
+use cukeproof_load::LoadedRun;
 use cukeproof_messages::TestStepResult;
-use cukeproof_rollup::{Attempt, Counts, Scenario};
+use cukeproof_rollup::{Attempt, Counts, Run, Scenario};
 use indexmap::IndexMap;
-use percent_encoding::percent_decode_str;
 
-use crate::words;
+use crate::{history, words};
 
 /// A scenario that failed, gave no answer, or passed only on a retry.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct FailedScenario<'a> {
     /// The scenario.
     pub scenario: Scenario<'a>,
@@ -19,6 +19,9 @@ pub struct FailedScenario<'a> {
     pub step: Option<String>,
     /// What that said.
     pub message: Option<&'a str>,
+    /// Whether it is new, if there is a history.
+    pub age: Option<FailureAge<'a>>,
+    pub owners: Vec<&'a str>,
 }
 
 impl FailedScenario<'_> {
@@ -27,27 +30,39 @@ impl FailedScenario<'_> {
         !self.scenario.is_flaky() && !self.scenario.is_quarantined()
     }
 
-    /// `failed`, `undefined, quarantined`, or `flaky`.
+    /// `failed`, `undefined, quarantined`, `failed, new`, or `flaky`.
     pub fn state(&self) -> String {
         let status = if self.scenario.is_flaky() { "flaky" } else { words::status(self.scenario.status()) };
-        format!("{status}{}", if self.scenario.is_quarantined() { ", quarantined" } else { "" })
+        let quarantined = self.scenario.is_quarantined().then(|| "quarantined".to_owned());
+        let remarks = quarantined.into_iter().chain(self.age.map(history::words::failure_age));
+        remarks.fold(status.to_owned(), |state, remark| format!("{state}, {remark}"))
+    }
+
+    /// Whose it is and why it is in quarantine, each with a label.
+    pub fn notes(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+        let comment = self.scenario.quarantine_comment().unwrap_or_default().to_owned();
+        [("Owner", self.owners.join(", ")), ("Quarantine", comment)].into_iter().filter(|(_, note)| !note.is_empty())
     }
 }
 
-/// Those that fail the run, then the quarantined, then the flaky. Scenarios that never started are left out.
-pub fn among<'a>(scenarios: &[Scenario<'a>]) -> Vec<FailedScenario<'a>> {
+/// Those that fail the run with the new ones first, then the quarantined, then the flaky. Scenarios that never started
+/// are left out.
+pub fn among<'a>(loaded: &'a LoadedRun) -> Vec<FailedScenario<'a>> {
     let went_wrong = |it: &Scenario<'_>| it.is_flaky() || it.status().is_failure() || it.status().is_inconclusive();
     let describe = |scenario: Scenario<'a>| {
         let attempt = if scenario.is_flaky() { scenario.failed_attempt() } else { scenario.last_attempt() };
+        let trends = loaded.trends.as_ref().filter(|_| !scenario.is_flaky());
         FailedScenario {
             scenario,
             title: title_of(scenario),
             step: attempt.and_then(Attempt::deciding_step).map(|step| step.label()),
             message: attempt.and_then(Attempt::message),
+            age: trends.and_then(|trends| trends.failure_age(trends.get(scenario.key())?)),
+            owners: loaded.context.owners(scenario),
         }
     };
-    let mut failures: Vec<_> = scenarios.iter().copied().filter(went_wrong).map(describe).collect();
-    failures.sort_by_key(|failure| (failure.scenario.is_flaky(), failure.scenario.is_quarantined()));
+    let mut failures: Vec<_> = loaded.run.scenarios().filter(went_wrong).map(describe).collect();
+    failures.sort_by_key(|it| (it.scenario.is_flaky(), it.scenario.is_quarantined(), it.age != Some(FailureAge::New)));
     failures
 }
 
@@ -78,18 +93,12 @@ pub(crate) fn details(result: &TestStepResult) -> Option<Cow<'_, str>> {
     }
 }
 
-/// The file to open for a scenario. A `file:` uri spells a space `%20`.
-pub(crate) fn source_file(scenario: Scenario<'_>) -> Cow<'_, str> {
-    let path = scenario.file_path();
-    if scenario.uri().starts_with("file:") { percent_decode_str(path).decode_utf8_lossy() } else { path.into() }
-}
-
-/// The counts of each environment, in order of first appearance. It is empty if no scenario has one.
-pub fn counts_by_environment<'a>(scenarios: &[Scenario<'a>]) -> IndexMap<&'a str, Counts> {
-    let mut environments = IndexMap::<_, Counts>::new();
-    if scenarios.iter().any(|scenario| scenario.environment().is_some()) {
-        for scenario in scenarios {
-            environments.entry(scenario.environment().unwrap_or("(none)")).or_default().add(*scenario);
+/// The counts of each environment, even one that gave no result. It is empty if the run has none.
+pub fn counts_by_environment(run: &Run) -> IndexMap<&str, Counts> {
+    let mut environments: IndexMap<_, _> = run.environments().into_iter().map(|it| (it, Counts::default())).collect();
+    if !environments.is_empty() {
+        for scenario in run.all_scenarios() {
+            environments.entry(scenario.environment().unwrap_or("(none)")).or_default().add(scenario);
         }
     }
     environments

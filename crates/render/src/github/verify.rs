@@ -1,20 +1,19 @@
 use std::io::{self, Write};
 
-use cukeproof_rollup::{OpenError, Warning};
+use cukeproof_rollup::OpenError;
 use cukeproof_verify::{Failure, Severity, Verdict, Verification};
 
 use super::annotation::{Annotation, Level, write_all};
 use crate::{failures, words};
 
 /// Writes an error for each input that could not be read and for each finding and failure that keeps a report from
-/// being accepted, and a warning for the other findings and failures, and for `warnings` about the inputs.
+/// being accepted, and a warning for the other findings and failures.
 ///
 /// # Errors
 /// When `output` fails.
 pub fn write_verifications(
     verifications: &[Verification],
     unreadable: &[OpenError],
-    warnings: &[Warning],
     output: impl Write,
 ) -> io::Result<()> {
     let unreadable_input =
@@ -40,11 +39,11 @@ pub fn write_verifications(
         if verification.verdict() == Verdict::Invalid || !(is_explained || verification.is_accepted()) {
             let title = format!("The verdict is {}", verification.verdict());
             let why = verification.findings().first().map(|finding| finding.message.clone());
+            let why = why.or_else(|| words::reasons_of_stream(verification).into_iter().next().map(|it| it.message));
             let annotation = Annotation::new(Level::Error, title, why.unwrap_or(words::verdict_note(verification)));
             annotations.insert(first, annotation.at(verification.path(), None::<u64>));
         }
     }
-    annotations.extend(warnings.iter().map(Annotation::of_warning));
     write_all(&annotations, &words::verdict_counts(verifications, unreadable.len()), output)
 }
 

@@ -21,6 +21,7 @@ fn write_page(trends: &Trends, output: &mut impl Write) -> io::Result<()> {
     let Some(last) = trends.runs().last() else { return Ok(()) };
     let build = last.build_url.as_ref().map(|url| format!(", {}", link("build", url))).unwrap_or_default();
     writeln!(output, "\n- Last run: {}, {}{build}", state(last.outcome), code(&words::run(last)))?;
+    last.reasons.iter().try_for_each(|reason| writeln!(output, "  - {}", text(&reason.message)))?;
     writeln!(output, "- {}", words::trend_counts(trends))?;
     let legend: Vec<_> = words::marks_used(trends).map(|it| format!("`{}` {}", it.symbol(), words::mark(it))).collect();
     if !legend.is_empty() {

@@ -57,8 +57,9 @@ pub(crate) fn trend_pill(scenario: &ScenarioTrend) -> Markup {
         Trend::Fixed => Some(Tone::Good),
         _ => None,
     };
+    let word = if scenario.trend == Trend::Flaky { "flaky in recent runs" } else { words::trend(scenario.trend) };
     html! {
-        @if let Some(tone) = tone { span class={ "pill " (tone.class()) } { (words::trend(scenario.trend)) } " " }
+        @if let Some(tone) = tone { span class={ "pill " (tone.class()) } { (word) } " " }
         @if let Some(slowdown) = words::slowdown(scenario) { span.pill.odd { (slowdown) } }
     }
 }

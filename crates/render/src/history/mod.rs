@@ -4,9 +4,7 @@ mod charts;
 mod markdown;
 mod marks;
 mod quarantine;
-// Shared with the command line, and not part of the API.
-#[doc(hidden)]
-pub mod words;
+pub(crate) mod words;
 
 pub(crate) use charts::charts;
 pub use cukeproof_history::{History, Trends, Window};

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use cukeproof_history::{Trend, Trends};
-use cukeproof_rollup::Quarantine;
+use cukeproof_rollup::KeyList;
 
 use super::words;
 
@@ -15,5 +15,5 @@ pub fn write_quarantine(trends: &Trends, mut output: impl Write) -> io::Result<(
     let mut flaky: Vec<_> = trends.scenarios().filter(|scenario| scenario.trend == Trend::Flaky).collect();
     flaky.sort_by_key(|scenario| &scenario.key);
     writeln!(output, "# The flaky scenarios of {}.", words::window(trends))?;
-    flaky.iter().try_for_each(|it| writeln!(output, "\n# {}\n{}", it.strip, Quarantine::line_for(&it.key)))
+    flaky.iter().try_for_each(|it| writeln!(output, "\n# {}\n{}", it.strip, KeyList::line_for(&it.key)))
 }

@@ -46,7 +46,8 @@ fn short_commit(commit: &str) -> String {
 pub fn run(run: &RunInfo) -> String {
     let clock = (run.start_source == StartSource::Clock).then(|| "dated when recorded".to_owned());
     let code = [run.branch.as_deref().map(one_line), run.commit.as_deref().map(short_commit)];
-    let details: Vec<_> = [clock].into_iter().chain(code).flatten().collect();
+    let outage = run.outage.then(|| "an outage".to_owned());
+    let details: Vec<_> = [clock].into_iter().chain(code).chain([outage]).flatten().collect();
     if details.is_empty() { time(run.started) } else { format!("{} ({})", time(run.started), details.join(", ")) }
 }
 
@@ -56,7 +57,9 @@ pub fn window(trends: &Trends) -> String {
         [] => "no runs".to_owned(),
         [only] => format!("1 run, {}", time(only.started)),
         runs @ [first, .., last] => {
-            format!("{}, {} to {}", count(runs.len(), "run"), time(first.started), time(last.started))
+            let outages = runs.iter().filter(|run| run.outage).count();
+            let outages = if outages > 0 { format!(" ({})", count(outages, "outage")) } else { String::new() };
+            format!("{}{outages}, {} to {}", count(runs.len(), "run"), time(first.started), time(last.started))
         }
     }
 }

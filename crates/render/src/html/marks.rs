@@ -35,7 +35,7 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    pub const FLAKY: Look = Look::new(Tone::Warn, "↻", "flaky");
+    pub const FLAKY: Look = Look::new(Tone::Warn, "↻", "passed on a retry");
     pub const ABSENT: Look = Look::new(Tone::Muted, "○", "not in the run");
     pub const EXTENSION: Look = Look::new(Tone::Muted, "+", "extension");
     pub const QUARANTINED: Look = Look::new(Tone::Odd, "⚑", "quarantined");
@@ -87,6 +87,7 @@ impl From<Outcome> for Look {
         match outcome {
             Outcome::Passed => Status::Passed.into(),
             Outcome::Failed => Status::Failed.into(),
+            Outcome::Partial => Look::new(Tone::Warn, "◐", "partial"),
             Outcome::Empty => Look::new(Tone::Muted, "○", "empty"),
             _ => Status::Incomplete.into(),
         }

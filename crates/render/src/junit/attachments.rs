@@ -2,48 +2,12 @@
 
 use std::path::MAIN_SEPARATOR;
 
-use cukeproof_captures::{AttachedFiles, Joined};
-use cukeproof_messages as messages;
-use cukeproof_rollup::{AttachmentId, AttachmentSink, Attempt, Run, Scenario};
+use cukeproof_rollup::{Attempt, Scenario};
 use indexmap::IndexSet;
 
-use crate::report::{AttachmentWriter, Content, FileSink, ReportError, SavedAttachments, ShownAs};
+use crate::report::{Content, FileSink, SavedAttachments, ShownAs};
 
-/// Saves each attachment under `attachments/` in a sink while a run is read, named for its content.
-pub struct AttachmentFiles<'s> {
-    sink: &'s dyn FileSink,
-    writer: AttachmentWriter<'s>,
-}
-
-impl<'s> AttachmentFiles<'s> {
-    /// Give it to [`RunBuilder::attachments`](cukeproof_rollup::RunBuilder::attachments).
-    pub fn new(sink: &'s dyn FileSink) -> Self {
-        AttachmentFiles { sink, writer: AttachmentWriter::new(sink) }
-    }
-
-    /// Where each went, once the run is read. Those that name a file are copied if `files` allows it.
-    ///
-    /// # Errors
-    /// When a file could not be written.
-    pub fn finish(self, run: &Run, files: &AttachedFiles) -> Result<AttachmentLinks, ReportError> {
-        let folder = self.sink.path_of("").to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        Ok(AttachmentLinks { folder, saved: self.writer.finish(run, &Joined::default(), files)? })
-    }
-}
-
-impl AttachmentSink for AttachmentFiles<'_> {
-    fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment) {
-        self.writer.accept(id, attachment);
-    }
-}
-
-impl std::fmt::Debug for AttachmentFiles<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("AttachmentFiles").finish_non_exhaustive()
-    }
-}
-
-/// The files that [`AttachmentFiles`] saved, for [`Writer::attachments`](super::Writer::attachments).
+/// The files that an [`AttachmentWriter`](crate::report::AttachmentWriter) saved, for [`Writer::attachments`](super::Writer::attachments).
 #[derive(Debug)]
 pub struct AttachmentLinks {
     /// Empty, or with a final slash.
@@ -52,6 +16,11 @@ pub struct AttachmentLinks {
 }
 
 impl AttachmentLinks {
+    /// `sink` is where they were saved.
+    pub fn new(saved: SavedAttachments, sink: &dyn FileSink) -> Self {
+        AttachmentLinks { folder: sink.path_of("").to_string_lossy().replace(MAIN_SEPARATOR, "/"), saved }
+    }
+
     /// Which attachments were left out, and why.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.saved.warnings()

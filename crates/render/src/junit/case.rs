@@ -63,7 +63,7 @@ impl<'a> Cause<'a> {
 #[derive(Default)]
 pub(super) struct Case<'a> {
     pub name: CaseName,
-    pub file: Option<Cow<'a, str>>,
+    pub file: Option<&'a str>,
     pub line: Option<u32>,
     pub time: Duration,
     pub properties: Vec<(&'static str, &'a str)>,
@@ -88,7 +88,7 @@ impl<'a> Case<'a> {
         let (logs, attachments) = links.map(|links| links.of(scenario)).unwrap_or_default();
         Case {
             name,
-            file: Some(failures::source_file(scenario)).filter(|file| !file.is_empty()),
+            file: Some(scenario.file_path()).filter(|file| !file.is_empty()),
             line: scenario.line(),
             time: scenario.duration().unwrap_or_default(),
             properties,

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use cukeproof_rollup::Run;
 
-pub use self::attachments::{AttachmentFiles, AttachmentLinks};
+pub use self::attachments::AttachmentLinks;
 use self::case::{Case, Verdict};
 use crate::calendar::calendar_time;
 use crate::failures;
@@ -25,7 +25,8 @@ pub fn write(run: &Run, output: impl Write) -> io::Result<()> {
 
 /// Writes one `testsuite` with a `testcase` for each scenario that started. No two cases share class and name.
 ///
-/// A failure of the run itself, and a run that is incomplete or empty, each add a failing case of the class `Test run`.
+/// A failure of the run itself, missing results, and a run with no scenario each add a failing case of the class
+/// `Test run`. Any outcome that the cases do not account for is in the suite's properties, with its reasons.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Writer<'a> {
     extended: bool,
@@ -70,9 +71,18 @@ impl<'a> Writer<'a> {
                 run.scenarios().filter_map(|it| it.duration()).fold(Default::default(), Duration::saturating_add)
             }),
             started: run.started().and_then(calendar_time),
+            properties: outcome_properties(run),
         };
         let of_scenarios = scenarios.into_iter().map(|(scenario, name)| Case::of_scenario(scenario, name, self.links));
         let cases = of_scenarios.chain(of_run.into_iter().zip(run_names).map(|(it, name)| Case::of_run(it, name)));
         xml::write(&suite, cases, self.extended, output)
     }
+}
+
+fn outcome_properties(run: &Run) -> Vec<(&'static str, String)> {
+    if run.reasons().iter().all(|reason| reason.kind.is_shown_by_results()) {
+        return Vec::new();
+    }
+    let reasons = run.reasons().iter().map(|reason| ("reason", reason.message.clone()));
+    [("outcome", run.outcome().to_string())].into_iter().chain(reasons).collect()
 }

@@ -6,6 +6,9 @@ use foldhash::{HashMap, HashSet};
 use super::xml::attribute;
 use crate::failures::{RUN_NAME, RunFailure};
 
+const UNNAMED_FEATURE: &str = "(unnamed feature)";
+const UNNAMED_SCENARIO: &str = "(unnamed scenario)";
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct CaseName {
     pub class: String,
@@ -15,10 +18,12 @@ pub(super) struct CaseName {
 impl CaseName {
     fn of(scenario: Scenario<'_>) -> Self {
         let lineage = scenario.lineage();
-        let feature = lineage.map(|lineage| lineage.feature.name.as_str()).filter(|name| !name.is_empty());
+        let feature = lineage.map(|lineage| lineage.feature.name.as_str());
         let name = lineage.map_or_else(|| scenario.name().to_owned(), |lineage| lineage.long_name());
+        let name = if name.trim().is_empty() { UNNAMED_SCENARIO.to_owned() } else { name };
+        let class = [feature.unwrap_or_default(), scenario.file_path()].into_iter().find(|it| !it.trim().is_empty());
         let environment = scenario.environment().map(|name| format!(" [{name}]")).unwrap_or_default();
-        CaseName { class: attribute(feature.unwrap_or(scenario.file_path())), name: attribute(&(name + &environment)) }
+        CaseName { class: attribute(class.unwrap_or(UNNAMED_FEATURE)), name: attribute(&(name + &environment)) }
     }
 }
 

@@ -1,8 +1,10 @@
 //! The elements, in the order that Surefire's schema wants them.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
+use cukeproof_sink::marks;
+use cukeproof_text::LogSafeWriter;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
@@ -18,6 +20,8 @@ pub(super) struct Suite {
     pub failures: usize,
     pub time: Duration,
     pub started: Option<jiff::Timestamp>,
+    /// The outcome and its reasons, where the cases alone would not show them.
+    pub properties: Vec<(&'static str, String)>,
 }
 
 pub(super) fn write<'a>(
@@ -26,8 +30,16 @@ pub(super) fn write<'a>(
     extended: bool,
     output: impl Write,
 ) -> io::Result<()> {
-    let mut xml = Writer::new_with_indent(output, ' ', 2);
+    let mut xml = Writer::new_with_indent(BufWriter::with_capacity(64 << 10, LogSafeWriter::xml(output)), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    write!(xml.get_mut(), "\n<!--{}-->", marks::XML_COMMENT)?;
+    let properties: Vec<_> = suite.properties.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    let content = |xml: &mut Writer<_>| {
+        if !properties.is_empty() {
+            write_properties(xml, &properties)?;
+        }
+        cases.try_for_each(|case| write_case(xml, &case, extended))
+    };
     xml.create_element("testsuite")
         .with_attribute(("name", "Cucumber"))
         .with_attribute(("time", &*seconds(suite.time)))
@@ -36,12 +48,12 @@ pub(super) fn write<'a>(
         .with_attribute(("failures", &*suite.failures.to_string()))
         .with_attribute(("errors", "0"))
         .with_attributes(suite.started.map(|time| time.to_string()).as_deref().map(|time| ("timestamp", time)))
-        .write_inner_content(|xml| cases.try_for_each(|case| write_case(xml, &case, extended)))?;
-    xml.into_inner().write_all(b"\n")
+        .write_inner_content(content)?;
+    xml.get_mut().write_all(b"\n").and_then(|()| xml.get_mut().flush())
 }
 
 fn write_case(xml: &mut Writer<impl Write>, case: &Case<'_>, extended: bool) -> io::Result<()> {
-    let place = [("file", case.file.as_deref().map(attribute)), ("line", case.line.map(|line| line.to_string()))];
+    let place = [("file", case.file.map(attribute)), ("line", case.line.map(|line| line.to_string()))];
     let place = place.iter().filter_map(|(name, value)| Some((*name, value.as_deref().filter(|_| extended)?)));
     let content = |xml: &mut Writer<_>| {
         if extended && !case.properties.is_empty() {

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use cukeproof_compare::{Change, ClaimChanges, Diff, RegistryDiff, Setback, SideSummary};
+use cukeproof_compare::{Change, ClaimChanges, Diff, RegistryDiff, RunRegression, SideSummary};
 
 use super::syntax::{capped, code, code_cell, header, left_out, row, text};
 use crate::words;
@@ -48,7 +48,7 @@ fn write_answer(worse: bool, synopsis: &str, output: &mut impl Write) -> io::Res
     writeln!(output, "### {}: {synopsis}\n", if worse { "✕ Worse" } else { "✓ No worse" })
 }
 
-fn messages(setbacks: &[Setback]) -> Vec<String> {
+fn messages(setbacks: &[RunRegression]) -> Vec<String> {
     setbacks.iter().map(|setback| setback.message.clone()).collect()
 }
 
@@ -56,6 +56,7 @@ fn write_runs(diff: &Diff, output: &mut impl Write) -> io::Result<()> {
     for (label, side) in [("Old", &diff.old), ("New", &diff.new)] {
         let counts = words::counts(side.scenarios, "scenario");
         writeln!(output, "- {label}: {}, {}; {counts}", code(&side.path), text(&side.standing()))?;
+        words::reasons_of_side(side).try_for_each(|reason| writeln!(output, "  - {}", text(&reason.message)))?;
     }
     write_sentences("Warnings", &diff.warnings, output)?;
     write_sentences("The run as a whole", &messages(&diff.setbacks), output)?;
@@ -78,12 +79,13 @@ fn write_sentences(heading: &str, sentences: &[String], output: &mut impl Write)
 }
 
 fn write_change(change: &Change, output: &mut Vec<u8>) -> io::Result<()> {
+    let said: Vec<_> = change.message.iter().chain(&change.step).take(1).cloned().chain(words::edits(change)).collect();
     let cells = [
         change.transition(),
         brief(&words::change_name(change)),
         code_cell(&shortened(&change.example.as_ref().map(words::cells).unwrap_or_default())),
         code_cell(&shortened(&words::place(&change.path, change.line))),
-        code_cell(&shortened(change.message.as_ref().or(change.step.as_ref()).map_or("", String::as_str))),
+        said.iter().map(|it| code_cell(&shortened(it))).collect::<Vec<_>>().join("; "),
     ];
     row(output, cells)
 }

@@ -6,5 +6,5 @@ pub(crate) mod syntax;
 mod verify;
 
 pub use diff::{write_diff, write_registry_diff};
-pub use run::{write_run, write_scenarios, write_summary};
+pub use run::{write_run, write_scenarios};
 pub use verify::write_verifications;

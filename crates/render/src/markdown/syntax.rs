@@ -101,12 +101,17 @@ pub(crate) fn code_cell(value: &str) -> String {
 
 /// A link if `url` is http(s), and otherwise the URL as code.
 pub(crate) fn link(label: &str, url: &str) -> String {
+    if can_be_linked(url) { format!("[{}](<{url}>)", text(label)) } else { code(url) }
+}
+
+/// Code, which is a link if there is an http(s) `url`.
+pub(crate) fn code_link(label: &str, url: Option<String>) -> String {
+    url.filter(|url| can_be_linked(url)).map_or_else(|| code(label), |url| format!("[{}](<{url}>)", code(label)))
+}
+
+fn can_be_linked(url: &str) -> bool {
     let breaks_out = |it: char| it.is_whitespace() || it.is_control() || "<>\\|`".contains(it);
-    if is_web_url(url) && url.len() <= MOST_BYTES_IN_A_VALUE && !url.contains(breaks_out) {
-        format!("[{}](<{url}>)", text(label))
-    } else {
-        code(url)
-    }
+    is_web_url(url) && url.len() <= MOST_BYTES_IN_A_VALUE && !url.contains(breaks_out) && !url.contains("##")
 }
 
 /// A sign and a word.

@@ -78,6 +78,9 @@ fn write_one(verification: &Verification, output: &mut impl Write) -> io::Result
     if verification.outcome().is_some() {
         writeln!(output, "- {}", words::counts(verification.counts(), "scenario"))?;
     }
+    words::reasons_of_stream(verification)
+        .iter()
+        .try_for_each(|it| writeln!(output, "- **Why:** {}", text(&it.message)))?;
     if verification.extension_counts() != Default::default() {
         writeln!(output, "- {}", words::counts(verification.extension_counts(), "extension scenario"))?;
     }

@@ -1,6 +1,5 @@
 //! Draws a site into a sink.
 
-use std::io;
 use std::path::PathBuf;
 
 use cukeproof_compare::{Entry, Matrix, ReadMatrixError, Uncounted, layout};
@@ -27,26 +26,12 @@ pub struct Site {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SiteError {
-    /// A folder could not be made, or what an earlier site left could not be removed.
-    #[error("cannot write {}: {source}", path.display())]
-    Folder {
-        /// The folder or file.
-        path: PathBuf,
-        /// What the system said.
-        r#source: io::Error,
-    },
     /// A file could not be written.
     #[error(transparent)]
     File(#[from] WriteError),
     /// A run report could not be written.
     #[error(transparent)]
     Report(ReportError),
-    /// The site's `matrix.json` would replace one of its inputs.
-    #[error("{} is an input, and the site would replace it; write the site to another folder", path.display())]
-    WouldReplaceInput {
-        /// The input.
-        path: PathBuf,
-    },
     /// The earlier site is of a later release, so its addresses cannot be kept for their providers.
     #[error("cannot replace {}: {cause}", path.display())]
     EarlierSite {
@@ -93,9 +78,9 @@ impl Site {
         verify: impl FnOnce(&mut dyn AttachmentSink) -> Result<Verification, OpenError>,
     ) -> Result<Result<Verification, OpenError>, SiteError> {
         let folder = Subfolder::new(sink, layout::run_folder(&entry.id));
-        let (verification, attachments) = match read_listed(&entry.input, &folder, verify) {
-            Err(ReportError::Open(error)) => return Ok(Err(error)),
-            read => read.map_err(SiteError::Report)?,
+        let (verification, attachments) = match read_listed(&entry.input, &folder, verify).map_err(SiteError::Report)? {
+            Ok(read) => read,
+            Err(error) => return Ok(Err(error)),
         };
         let provider_page = entry.provider_id.as_deref().map(|id| format!("../../{}", layout::provider_page(id)));
         let provider_link = provider_page.as_deref().map(|page| (page, "This provider"));
@@ -134,7 +119,8 @@ impl Site {
             sink.write_bytes(path, text.as_bytes())?;
         }
         sink.write(layout::MODEL, &mut |out| matrix.write_json(out))?;
-        Ok(sink.write_bytes("index.html", index_page::page(&self.title, matrix).0.as_bytes())?)
+        sink.write_bytes("index.html", index_page::page(&self.title, matrix).0.as_bytes())?;
+        Ok(sink.finish()?)
     }
 
     /// The matrix of the site that `sink` holds, if it holds one. Give its [`id_owners`](Matrix::id_owners) to the

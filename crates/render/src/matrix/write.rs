@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cukeproof_compare::{Matrix, Registry, layout};
+use cukeproof_compare::{Matrix, Registry};
 use cukeproof_verify::Input;
 
 use super::site::{Site, SiteError};
@@ -14,7 +14,10 @@ impl Site {
     /// # Errors
     /// As [`write_to`](Self::write_to).
     pub fn write(&self, inputs: &[Input], folder: impl AsRef<Path>) -> Result<Matrix, SiteError> {
-        self.write_to(Registry::new(inputs), &FolderSink::new(folder.as_ref()))
+        self.write_to(
+            Registry::new(inputs),
+            &FolderSink::new(folder.as_ref()).protecting(inputs.iter().flat_map(Input::files)),
+        )
     }
 
     /// Has each input verified, and draws the whole site. The same inputs over the same earlier site give the same
@@ -23,10 +26,6 @@ impl Site {
     /// # Errors
     /// When something cannot be written. An input that is invalid or cannot be read is listed on the page.
     pub fn write_to(&self, registry: Registry, sink: &dyn FileSink) -> Result<Matrix, SiteError> {
-        let model = sink.path_of(layout::MODEL);
-        if registry.inputs().iter().flat_map(|input| input.found().files()).any(|file| file.is_at(&model)) {
-            return Err(SiteError::WouldReplaceInput { path: model });
-        }
         let owners = Site::earlier_matrix(sink)?.map(|earlier| earlier.id_owners);
         let registry = owners.into_iter().fold(registry, Registry::with_id_owners);
         let matrix = Matrix::of_with(&registry, &self.verifier, |verifier, entry| {

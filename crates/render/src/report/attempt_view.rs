@@ -23,6 +23,8 @@ pub(super) struct AttemptView<'a> {
     pub assertions: Vec<&'a Assertion>,
     pub attachments: Vec<Attached<'a>>,
     pub evidence: Option<&'a Evidence>,
+    /// What tells its cause from others, if redaction changed its message.
+    pub unredacted_cause: Option<u64>,
 }
 
 impl<'a> AttemptView<'a> {
@@ -64,7 +66,16 @@ impl<'a> AttemptView<'a> {
 
     fn new(status: Status, duration: Option<Duration>, steps: Vec<StepView<'a>>) -> Self {
         let (assertions, attachments) = (Vec::new(), Vec::new());
-        AttemptView { status, duration, steps, error: ErrorText::default(), assertions, attachments, evidence: None }
+        AttemptView {
+            status,
+            duration,
+            steps,
+            error: ErrorText::default(),
+            assertions,
+            attachments,
+            evidence: None,
+            unredacted_cause: None,
+        }
     }
 
     fn not_run(scenario: Scenario<'a>) -> Self {
@@ -89,6 +100,7 @@ impl<'a> AttemptView<'a> {
         };
         let mut view = AttemptView::new(attempt.status(), attempt.duration(), attempt.steps().map(step_view).collect());
         view.attachments = attached(attempt.attachments(), saved);
+        view.unredacted_cause = attempt.unredacted_cause();
         view.mark_bypasses();
         if let Some(evidence) = data.joined.evidence(scenario, index) {
             view.add(evidence, saved);

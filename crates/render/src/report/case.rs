@@ -106,6 +106,10 @@ impl<'a> Case<'a> {
         if let Subject::Scenario(scenario) = self.subject { scenario.environment() } else { None }
     }
 
+    pub fn owners(&self, data: &ReportData<'a>) -> Vec<&'a str> {
+        if let Subject::Scenario(scenario) = self.subject { data.context.owners(scenario) } else { Vec::new() }
+    }
+
     /// The words that filters know its trend by.
     pub fn trend_names(&self) -> impl Iterator<Item = &'static str> + use<> {
         let slower = self.trend.filter(|trend| trend.slower).map(|_| "slower");

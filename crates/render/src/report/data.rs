@@ -6,13 +6,15 @@ use std::sync::LazyLock;
 
 use cukeproof_captures::Joined;
 use cukeproof_history::Trends;
-use cukeproof_rollup::{Outcome, Run, Shard};
+use cukeproof_load::{LoadedRun, RunContext};
+use cukeproof_rollup::{Claim, Run, Shard};
 use cukeproof_verify::{Verdict, Verification};
 
 use super::attachments::SavedAttachments;
 use super::short_names::ShortNames;
 
 static NO_CAPTURES: LazyLock<Joined> = LazyLock::new(Joined::default);
+static NO_CONTEXT: LazyLock<RunContext> = LazyLock::new(RunContext::default);
 static NO_ATTACHMENTS: LazyLock<SavedAttachments> = LazyLock::new(SavedAttachments::default);
 
 /// A run and what else is known of it, as values. [`draw`](Self::draw) makes its pages, and opens no input.
@@ -24,8 +26,11 @@ pub struct ReportData<'a> {
     pub(super) verifications: &'a [Verification],
     pub(super) trends: Option<&'a Trends>,
     pub(super) names: ShortNames,
-    /// Files beside the run that may hold results and are no part of it, each with why.
-    pub(super) left_out: Vec<(&'a Path, String)>,
+    pub(super) context: &'a RunContext,
+    /// What heads the pages in place of the outcome.
+    pub(super) verdict: Option<Verdict>,
+    /// What the envelope claims, if the run is one report's.
+    pub(super) claim: Option<Claim<'a>>,
     pub(super) title: Option<&'a str>,
     pub(super) outside_title: &'a str,
     pub(super) include_hooks: bool,
@@ -37,7 +42,7 @@ pub struct ReportData<'a> {
 }
 
 impl<'a> ReportData<'a> {
-    /// A run alone, to be drawn on the calling thread.
+    /// A run alone, as it is: nothing in it is redacted. It is drawn on the calling thread.
     pub fn new(run: &'a Run) -> Self {
         ReportData {
             run,
@@ -46,7 +51,9 @@ impl<'a> ReportData<'a> {
             verifications: &[],
             trends: None,
             names: ShortNames::of(run.shards().iter().map(Shard::name).map(Path::new)),
-            left_out: Vec::new(),
+            context: &NO_CONTEXT,
+            verdict: None,
+            claim: None,
             title: None,
             outside_title: "Outside any test",
             include_hooks: false,
@@ -56,23 +63,32 @@ impl<'a> ReportData<'a> {
         }
     }
 
-    /// Adds the traffic and test logs that were joined to the run.
+    /// A run with its verdicts, traffic, trends, owners and links. Load it [with detail](cukeproof_load::Loader::keep_detail).
+    pub fn of(loaded: &'a LoadedRun) -> Self {
+        let LoadedRun { run, verifications, joined, context, .. } = loaded;
+        let results = run.shards().iter().map(Shard::name).chain(verifications.iter().map(Verification::path));
+        ReportData {
+            joined,
+            verifications,
+            context,
+            trends: loaded.trends.as_ref(),
+            verdict: loaded.verdict(),
+            claim: verifications.first().filter(|_| loaded.is_one_report).and_then(Verification::claim),
+            names: ShortNames::of(results.map(Path::new)).also(loaded.files.iter().map(ToString::to_string)),
+            ..ReportData::new(run)
+        }
+    }
+
+    /// Heads the traffic that belongs to no test with this.
     #[must_use]
-    pub fn joined(self, joined: &'a Joined) -> Self {
-        ReportData { joined, ..self }
+    pub fn outside_title(self, outside_title: &'a str) -> Self {
+        ReportData { outside_title, ..self }
     }
 
     /// Shows the attachments that an [`AttachmentWriter`](super::AttachmentWriter) saved as the run was read.
     #[must_use]
     pub fn attachments(self, saved: &'a SavedAttachments) -> Self {
         ReportData { saved, ..self }
-    }
-
-    /// Shows what was found in the run's reports. One that keeps its [run](Verification::run) is taken for the
-    /// whole run, so its verdict heads the pages.
-    #[must_use]
-    pub fn verifications(self, verifications: &'a [Verification]) -> Self {
-        ReportData { verifications, ..self }
     }
 
     /// Sets each scenario against its earlier runs. The trends must [end with](Trends::ending_with) this run.
@@ -99,33 +115,16 @@ impl<'a> ReportData<'a> {
         ReportData { threads, ..self }
     }
 
-    /// A run that passed is only as good as its verification allows: an invalid report proves nothing.
-    pub(super) fn outcome(&self) -> Outcome {
-        let outcome = self.joined.outcome(self.run);
-        let doubted = self.verifications.iter().filter_map(Verification::outcome).find(|it| *it == Outcome::Incomplete);
-        doubted.filter(|_| outcome == Outcome::Passed).unwrap_or(outcome)
-    }
-
-    /// The verdict that stands for the whole. A good one does not speak for other inputs, or for what a log adds.
-    pub(super) fn verdict(&self) -> Option<Verdict> {
-        let is_given = |verdict: &Verdict| self.verifications.iter().any(|it| it.verdict() == *verdict);
-        let is_as_verified =
-            || self.joined.run_status().is_none() && self.joined.counts(self.run) == self.run.all_scenarios().collect();
-        let of_this_run = self.verifications.iter().find(|it| it.run().is_some() && is_as_verified());
-        [Verdict::Invalid, Verdict::Failed].into_iter().find(is_given).or(of_this_run.map(Verification::verdict))
-    }
-
     /// Every warning, with files called what `name` calls them.
     pub(super) fn warnings(&self, name: impl Fn(&str) -> String) -> Vec<String> {
         let of_streams = self.run.warnings().iter().cloned().map(|mut warning| {
             warning.path = name(&warning.path);
             warning.to_string()
         });
-        let left_out = self.left_out.iter().map(|(path, why)| format!("{}: {why}", name(&path.to_string_lossy())));
         let of_captures = self.joined.warnings().iter().cloned().map(|mut warning| {
             warning.path = warning.path.as_deref().map(&name);
             warning.to_string()
         });
-        of_streams.chain(left_out).chain(of_captures).chain(self.saved.warnings()).collect()
+        of_streams.chain(of_captures).chain(self.saved.warnings()).collect()
     }
 }

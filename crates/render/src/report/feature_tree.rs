@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use cukeproof_cucumber_json::FeatureNotes;
 use cukeproof_gherkin_join::Expected;
 use cukeproof_messages as messages;
 use cukeproof_rollup::{Counts, feature_path, scenario_key, split_project};
@@ -80,14 +81,19 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
     let place_of = |expected: &Expected<'_>| place(expected.scenario, expected.example.map(|example| example.row));
     let mut first_copies = IndexMap::new();
     let mut first_places = HashMap::default();
-    for documents in run.shards().iter().map(|shard| shard.documents()) {
+    let paths: HashMap<_, _> =
+        run.all_scenarios().filter_map(|it| Some((address(it.document()?), it.file_path()))).collect();
+    for (shard, documents) in run.shards().iter().map(|shard| (shard, shard.documents())) {
         for (index, document) in documents.as_slice().iter().enumerate() {
             let Some(feature) = &document.feature else { continue };
             let expected: Vec<_> = documents.expected(index).collect();
             let path = feature_path(document.uri.as_deref().unwrap_or_default());
-            let identity = (split_project(&path).1.to_owned(), outline_of(feature, &expected));
+            let path = paths.get(&address(document)).copied().unwrap_or(split_project(&path).1);
+            let identity = (path.to_owned(), outline_of(feature, &expected));
+            // Cucumber JSON lists only what it has a result for, and a rerun repeats the features of its run.
+            let may_lack_cases = !shard.is_rerun() && !FeatureNotes::of(document).is_converted;
             let places: Vec<_> = expected.iter().map(place_of).collect();
-            let (_, first) = first_copies.entry(identity).or_insert((feature, expected));
+            let (_, first, _) = first_copies.entry(identity).or_insert((feature, expected, may_lack_cases));
             first_places.extend(places.into_iter().zip(first.iter().map(place_of)));
         }
     }
@@ -107,11 +113,14 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
     }
 
     let mut files = Vec::new();
-    for ((path, _), (feature, expected)) in first_copies {
-        for expected in &expected {
-            cases.entry(place_of(expected)).or_insert_with(|| vec![absent(&path, feature, expected)]);
+    for ((path, _), (feature, expected, may_lack_cases)) in first_copies {
+        let lacking = expected.iter().filter(|it| may_lack_cases && !cases.contains_key(&place_of(it)));
+        let lacking: Vec<_> = lacking.map(|it| (place_of(it), absent(&path, feature, it))).collect();
+        let selected = lacking.into_iter().filter(|(_, case)| run.gate().selects(case.tags.iter().copied()));
+        cases.extend(selected.map(|(place, case)| (place, vec![case])));
+        if expected.is_empty() || expected.iter().any(|it| cases.contains_key(&place_of(it))) {
+            files.push(Node { path, ..file(feature, &mut cases) });
         }
-        files.push(Node { path, ..file(feature, &mut cases) });
     }
     let undocumented =
         |(path, children): (&str, _)| Node { kind: NodeKind::File, path: path.into(), children, ..Node::default() };
@@ -151,12 +160,12 @@ fn file<'a>(feature: &'a messages::Feature, cases: &mut Cases<'a>) -> Node<'a> {
     file.language = Some(&feature.language);
     for child in &feature.children {
         file.children.extend(child.background.iter().map(background));
-        file.children.extend(child.scenario.iter().map(|it| scenario(it, cases)));
+        file.children.extend(child.scenario.iter().filter_map(|it| scenario(it, cases)));
         if let Some(rule) = &child.rule {
             let mut node = Node::new(NodeKind::Rule, &rule.keyword, &rule.name, &rule.description, &rule.tags);
             for child in &rule.children {
                 node.children.extend(child.background.iter().map(background));
-                node.children.extend(child.scenario.iter().map(|it| scenario(it, cases)));
+                node.children.extend(child.scenario.iter().filter_map(|it| scenario(it, cases)));
             }
             file.children.push(node);
         }
@@ -168,7 +177,8 @@ fn background(it: &messages::Background) -> Node<'_> {
     Node { steps: &it.steps, ..Node::new(NodeKind::Background, &it.keyword, &it.name, &it.description, &[]) }
 }
 
-fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Node<'a> {
+/// None if none of its cases is selected.
+fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Option<Node<'a>> {
     let kind = if it.examples.is_empty() { NodeKind::Scenario } else { NodeKind::Outline };
     let own = cases.remove(&address(it)).unwrap_or_default();
     let block = |block: &'a messages::Examples| Node {
@@ -176,6 +186,13 @@ fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Node<'a> {
         own: block.table_body.iter().filter_map(|row| cases.remove(&address(row))).flatten().collect(),
         ..Node::new(NodeKind::Examples, &block.keyword, &block.name, &block.description, &block.tags)
     };
-    let children = it.examples.iter().map(block).collect();
-    Node { steps: &it.steps, own, children, ..Node::new(kind, &it.keyword, &it.name, &it.description, &it.tags) }
+    let children: Vec<_> = it.examples.iter().map(block).collect();
+    let has_no_rows = kind == NodeKind::Outline && it.examples.iter().all(|block| block.table_body.is_empty());
+    let is_shown = has_no_rows || !own.is_empty() || children.iter().any(|block| !block.own.is_empty());
+    is_shown.then(|| Node {
+        steps: &it.steps,
+        own,
+        children,
+        ..Node::new(kind, &it.keyword, &it.name, &it.description, &it.tags)
+    })
 }

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use cukeproof_captures::{AttachedFiles, Joined};
-use cukeproof_rollup::{AttachmentSink, Input, OpenError, RunBuilder};
+use cukeproof_redact::Redactor;
+use cukeproof_rollup::{AttachmentSink, Input, OpenError, Run};
 use cukeproof_verify::Verification;
 
+use super::FileSink;
 use super::attachments::{AttachmentWriter, SavedAttachments};
 use super::data::ReportData;
 use super::error::ReportError;
 use super::short_names::ShortNames;
-use super::sink::FileSink;
 
 /// What the site says of a report.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,17 +22,22 @@ pub(crate) struct Listing<'a> {
     pub not_counted: Option<&'a str>,
 }
 
-/// Writes a report's attachments to `sink` as `verify` reads them.
+/// Writes a report's attachments to `sink` as `verify` reads them. The outer error is the sink's.
 pub(crate) fn read_listed(
     input: &Input,
     sink: &dyn FileSink,
     verify: impl FnOnce(&mut dyn AttachmentSink) -> Result<Verification, OpenError>,
-) -> Result<(Verification, SavedAttachments), ReportError> {
+) -> Result<Result<(Verification, SavedAttachments), OpenError>, ReportError> {
     let mut writer = AttachmentWriter::new(sink).saving_svg_as_text();
-    let verification = verify(&mut writer)?;
+    let verification = match verify(&mut writer) {
+        Ok(verification) => verification,
+        Err(error) => return Ok(Err(error)),
+    };
     let files = AttachedFiles::beside(std::slice::from_ref(input));
-    let saved = writer.finish(verification.run().unwrap_or(&RunBuilder::new().finish()), &Joined::default(), &files)?;
-    Ok((verification, saved))
+    let (no_run, standard) = (Run::default(), Redactor::default());
+    let (run, redactor) = (verification.run().unwrap_or(&no_run), verification.redactor().unwrap_or(&standard));
+    let saved = writer.copy_named_files(run, &Joined::default(), &files, redactor)?;
+    Ok(Ok((verification, saved)))
 }
 
 /// Writes the pages of a report that [`read_listed`] read, even if it has no run.
@@ -41,12 +47,16 @@ pub(crate) fn draw_listed(
     sink: &dyn FileSink,
     listing: Listing<'_>,
 ) -> Result<(), ReportError> {
-    let no_run = RunBuilder::new().finish();
+    let no_run = Run::default();
+    let shards = verification.run().map_or(&[][..], Run::shards);
     let data = ReportData {
-        names: ShortNames::of([Path::new(verification.path())]),
+        names: ShortNames::of([Path::new(verification.path())]).also(shards.iter().map(|it| it.name().to_owned())),
+        verifications: std::slice::from_ref(verification),
+        verdict: Some(verification.verdict()),
+        claim: verification.claim(),
         links: listing.links,
         not_counted: listing.not_counted,
         ..ReportData::new(verification.run().unwrap_or(&no_run))
     };
-    data.attachments(saved).verifications(std::slice::from_ref(verification)).draw(sink).map(drop)
+    data.attachments(saved).draw(sink).map(drop)
 }

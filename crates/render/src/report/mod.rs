@@ -5,19 +5,18 @@
 //! for inputs that are yet to be read.
 //!
 //! ```
-//! use cukeproof_render::captures::{AttachedFiles, Joined};
+//! use cukeproof_render::load::Loader;
 //! use cukeproof_render::report::{AttachmentWriter, MemorySink, ReportData};
-//! use cukeproof_render::rollup::{Outcome, RunBuilder};
+//! use cukeproof_render::rollup::{Input, Outcome};
 //!
 //! # let upload = &include_bytes!("../../../../fixtures/runs/mixed.ndjson")[..];
 //! let sink = MemorySink::new();
 //! let mut writer = AttachmentWriter::new(&sink);
-//! let mut builder = RunBuilder::new().attachments(&mut writer);
-//! builder.add_reader("upload", upload)?;
-//! let run = builder.finish();
-//! let saved = writer.finish(&run, &Joined::default(), &AttachedFiles::new())?;
+//! let inputs = [Input::bytes("upload", upload)];
+//! let loaded = Loader::new().keep_detail(true).load_with_attachments(&inputs, &mut writer, false)?;
+//! let saved = writer.finish(&loaded)?;
 //!
-//! let written = ReportData::new(&run).attachments(&saved).title("The shop").draw(&sink)?;
+//! let written = ReportData::of(&loaded).attachments(&saved).title("The shop").draw(&sink)?;
 //! assert_eq!(written.outcome, Outcome::Failed);
 //! assert!(str::from_utf8(&sink.into_files()["index.html"])?.contains("expected 13, found 12"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -39,7 +38,6 @@ mod paging;
 mod publish;
 mod reporter;
 mod short_names;
-mod sink;
 mod step_view;
 mod tags;
 mod view;
@@ -48,14 +46,12 @@ pub use attachments::{AttachmentWriter, EmbeddedFiles, SavedAttachments};
 pub(crate) use attachments::{Content, ShownAs};
 pub(crate) use case::scenario_link;
 #[doc(no_inline)]
-pub use cukeproof_captures::Redaction;
-#[doc(no_inline)]
 pub use cukeproof_envelope::WriteError;
+#[doc(no_inline)]
+pub use cukeproof_sink::{FileSink, FolderSink, MemorySink, OneFileSink, Subfolder};
 pub use data::ReportData;
 pub use error::ReportError;
 pub(crate) use listed::{Listing, draw_listed, read_listed};
 pub use publish::Written;
 pub(crate) use publish::remove_report;
 pub use reporter::Reporter;
-pub(crate) use sink::Subfolder;
-pub use sink::{FileSink, FolderSink, MemorySink};

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cukeproof_rollup::{Claim, Counts};
-use cukeproof_verify::Verification;
+use cukeproof_rollup::Counts;
 use indexmap::IndexSet;
 
 use super::case::Case;
@@ -19,14 +18,13 @@ pub(super) struct Overview<'a> {
     pub counts: Counts,
     /// A report's verdict, or else the run's outcome.
     pub look: Look,
-    /// What the envelope claims, if the run is one report's.
-    pub claim: Option<Claim<'a>>,
     pub has_traffic: bool,
     /// What the filters offer. Every part offers all, so that a filter can be carried from one to the next.
     pub tags: BTreeSet<&'a str>,
     pub categories: BTreeSet<&'a str>,
     pub services: BTreeSet<&'a str>,
     pub environments: IndexSet<&'a str>,
+    pub owners: BTreeSet<&'a str>,
     pub trends: BTreeSet<&'static str>,
 }
 
@@ -46,11 +44,11 @@ impl<'a> Overview<'a> {
             counts: tree.counts(0..tree.cases.len()),
             look: match data.not_counted {
                 Some(_) => Look::NOT_COUNTED,
-                None => data.verdict().map_or_else(|| data.outcome().into(), Look::from),
+                None => data.verdict.map_or_else(|| data.run.outcome().into(), Look::from),
             },
-            claim: data.verifications.iter().find(|it| it.run().is_some()).and_then(Verification::claim),
             has_traffic: !services.is_empty(),
             environments: data.run.environments().into_iter().collect(),
+            owners: tree.cases.iter().flat_map(|case| case.owners(data)).collect(),
             trends: tree.cases.iter().flat_map(Case::trend_names).collect(),
             tags,
             categories,

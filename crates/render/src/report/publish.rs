@@ -1,21 +1,21 @@
 //! Writes the pages.
 
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use cukeproof_rollup::{Counts, Outcome};
+use cukeproof_sink::is_own_file;
 use cukeproof_text::byte_size;
 use cukeproof_verify::{Verdict, Verification};
 
+use super::FileSink;
 use super::attachments::{EmbeddedFiles, SavedAttachments};
 use super::data::ReportData;
 use super::error::ReportError;
 use super::overview::Overview;
 use super::paging::PageKind;
-use super::sink::FileSink;
 use super::view::PageView;
 
 /// What was drawn.
@@ -62,6 +62,7 @@ impl ReportData<'_> {
         }
         remove_parts_from(parts, sink)?;
         self.saved.remove_unused(sink)?;
+        sink.finish()?;
         Ok(self.written(&overview, PageKind::BOTH.map(|kind| sink.path_of(&kind.file(None)))))
     }
 
@@ -89,6 +90,7 @@ impl ReportData<'_> {
             room = embedding.size().saturating_sub(excess);
         };
         sink.write_bytes(name, page.0.as_bytes())?;
+        sink.finish()?;
 
         let mut written = self.written(&overview, [name; 2].map(|name| sink.path_of(name)));
         written.warnings.extend(self.saved.note_on_left_out(embedded, files.limit()));
@@ -105,8 +107,8 @@ impl ReportData<'_> {
         Written {
             index,
             specifications,
-            outcome: self.outcome(),
-            verdict: self.verdict(),
+            outcome: self.run.outcome(),
+            verdict: self.verdict,
             counts: overview.counts,
             warnings: self.warnings(str::to_owned),
             verifications: Vec::new(),
@@ -134,7 +136,7 @@ fn run_jobs(
 /// Removes an earlier report's pages and attachments, and no other file.
 pub(crate) fn remove_report(sink: &dyn FileSink) -> Result<(), ReportError> {
     let first_pages = PageKind::BOTH.map(|kind| kind.file(None));
-    first_pages.iter().filter(|name| is_our_page(sink, name)).try_for_each(|name| sink.remove(name))?;
+    first_pages.iter().filter(|name| is_own_file(sink, name)).try_for_each(|name| sink.remove(name))?;
     remove_parts_from(0, sink)?;
     Ok(SavedAttachments::default().remove_unused(sink)?)
 }
@@ -142,13 +144,7 @@ pub(crate) fn remove_report(sink: &dyn FileSink) -> Result<(), ReportError> {
 fn remove_parts_from(first: usize, sink: &dyn FileSink) -> Result<(), ReportError> {
     for kind in PageKind::BOTH {
         let later = (first..).map(|part| kind.file(Some(part)));
-        later.take_while(|name| is_our_page(sink, name)).try_for_each(|stale| sink.remove(&stale))?;
+        later.take_while(|name| is_own_file(sink, name)).try_for_each(|stale| sink.remove(&stale))?;
     }
     Ok(())
-}
-
-fn is_our_page(sink: &dyn FileSink, name: &str) -> bool {
-    let mut head = Vec::new();
-    sink.open(name).is_some_and(|page| page.take(1024).read_to_end(&mut head).is_ok())
-        && String::from_utf8_lossy(&head).contains(r#"<meta name="generator" content="cukeproof">"#)
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use cukeproof_captures::{Assertion, LoggedStep};
-use cukeproof_gherkin_join::{ExampleRow, Lineage};
+use cukeproof_gherkin_join::{ExampleRow, Lineage, WrittenStep};
 use cukeproof_messages::{self as messages, PickleStep};
 use cukeproof_rollup::{Status, StepKind};
 
@@ -161,7 +161,10 @@ impl<'a> StepView<'a> {
 
     /// A step with its row's values filled in, with no result.
     pub fn planned(step: &'a PickleStep, lineage: Option<Lineage<'a>>) -> Self {
-        let (written, row) = (lineage.and_then(|it| it.step(step)), lineage.and_then(|it| it.example));
+        StepView::filled(step, lineage.and_then(|it| it.step(step)), lineage.and_then(|it| it.example))
+    }
+
+    fn filled(step: &'a PickleStep, written: Option<WrittenStep<'a>>, row: Option<ExampleRow<'a>>) -> Self {
         let background = written.and_then(|written| written.background);
         let (written, row) = (written.map(|written| written.step), row.filter(|_| background.is_none()));
         let table = step.argument.iter().filter_map(|argument| argument.data_table.as_ref()).map(|table| {
@@ -187,7 +190,7 @@ impl<'a> StepView<'a> {
 
     pub fn ran(step: cukeproof_rollup::Step<'a>, lineage: Option<Lineage<'a>>) -> Self {
         let line = match step.kind() {
-            StepKind::Gherkin(planned) => StepView::planned(planned, lineage),
+            StepKind::Gherkin(planned) => StepView::filled(planned, step.written(), lineage.and_then(|it| it.example)),
             StepKind::Hook(_) => StepView { role: Role::Hook, text: Text::plain(step.label()), ..StepView::default() },
             _ => StepView { text: Text::plain(step.label()), ..StepView::default() },
         };

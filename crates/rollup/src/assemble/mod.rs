@@ -11,8 +11,6 @@ mod retries;
 mod run_level;
 mod settle;
 
-use std::sync::Arc;
-
 use cukeproof_messages::{Hook, Id, Message, StepDefinition};
 use foldhash::{HashMap, HashSet};
 
@@ -60,9 +58,22 @@ struct Placement {
 }
 
 impl Assembler {
-    pub fn new(name: &str, environment: Option<Arc<str>>, is_compact: bool) -> Self {
+    /// `origin` is a shard of the same input.
+    pub fn new(origin: &Shard, is_compact: bool) -> Self {
         let pickles = if is_compact { Pickles::compact() } else { Pickles::default() };
-        let shard = Shard { name: name.to_owned(), environment, pickles, ..Shard::default() };
+        let Shard { input, is_of_report, is_from_search, is_rerun, .. } = *origin;
+        let (name, file, environment) = (origin.name.clone(), origin.file.clone(), origin.environment.clone());
+        let shard = Shard {
+            name,
+            file,
+            environment,
+            input,
+            is_of_report,
+            is_from_search,
+            is_rerun,
+            pickles,
+            ..Shard::default()
+        };
         Assembler { shard, is_compact, ..Assembler::default() }
     }
 
@@ -71,7 +82,7 @@ impl Assembler {
         if !matches!(message, Message::Meta(_)) || self.shard.meta.is_none() {
             return None;
         }
-        let next = Assembler::new(&self.shard.name, self.shard.environment.clone(), self.is_compact);
+        let next = Assembler::new(&self.shard, self.is_compact);
         let mut ended = std::mem::replace(self, next);
         // Reqnroll starts its run before it says who it is.
         if ended.last_was_run_start {

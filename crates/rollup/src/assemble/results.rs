@@ -48,6 +48,7 @@ impl Assembler {
             steps: StepRecords::Whole(Vec::with_capacity(self.shard.cases[case].plan.len().min(STEPS_RESERVED))),
             attached: None,
             missing_results: 0,
+            cause_digest: None,
             status: Status::Incomplete,
         });
     }

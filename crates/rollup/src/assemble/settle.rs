@@ -43,6 +43,7 @@ impl Assembler {
         retries::settle(&mut shard, &mut flaws);
         shard.deciding_attempts().for_each(|attempt| check_skip(attempt, &mut flaws));
         shard.flaws = flaws;
+        crate::losses::read_run_notes(&mut shard);
         shard
     }
 

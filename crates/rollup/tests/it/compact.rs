@@ -16,7 +16,7 @@ fn answers(run: &Run) -> String {
             answers += &format!("{} {:?} {place:?}\n", step.label(), step.result());
         }
     }
-    answers + &format!("{:?}", Vec::from_iter(run.shards().iter().map(|shard| shard.pickles())))
+    answers + &format!("{:?}", Vec::from_iter(run.all_scenarios().map(|scenario| scenario.pickle())))
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! Results that are there twice count once, and results that only look alike both count.
 
+use cukeproof_rollup::Input;
 use cukeproof_rollup::inputs::InputFile;
-use cukeproof_rollup::{Input, Merge};
 use cukeproof_test_support::Stream;
 use serde_json::json;
 
@@ -9,7 +9,10 @@ use crate::{input, open};
 
 fn found(files: &[(&str, &[u8])]) -> Vec<String> {
     let files = files.iter().map(|(name, bytes)| InputFile::in_memory(name, *bytes));
-    Input::find_among(files).iter().map(Input::to_string).collect()
+    cukeproof_rollup::without_copies(cukeproof_rollup::inputs::Finder::new().find_among(files).unwrap())
+        .iter()
+        .map(Input::to_string)
+        .collect()
 }
 
 #[test]
@@ -17,7 +20,7 @@ fn a_merged_stream_and_its_shards_count_once() {
     let [first, second, other] =
         ["shard-1", "shard-2", "filtered"].map(|it| Stream::fixture(&format!("runs/{it}")).text());
     let mut merged = Vec::new();
-    Merge::shards(vec![input("shard-1"), input("shard-2")]).unwrap().write(&mut merged).unwrap();
+    open(&[input("shard-1"), input("shard-2")]).write_merged(&mut merged).unwrap();
     let (all, first) = (("all.ndjson", &merged[..]), ("1.ndjson", first.as_bytes()));
     assert_eq!(found(&[first, ("2.ndjson", second.as_bytes()), all]), ["1.ndjson", "2.ndjson"]);
     assert_eq!(found(&[first, ("3.ndjson", other.as_bytes()), all]), ["3.ndjson", "all.ndjson"]);

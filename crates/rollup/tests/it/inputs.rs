@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::Write;
 
-use cukeproof_rollup::{Input, OpenError, Outcome, Run, RunData};
+use cukeproof_rollup::{Input, Outcome, Run, RunData};
 use cukeproof_test_support::{Draft, Saved, Stream, fixture};
 
 use crate::{open, warns_of};
@@ -29,7 +29,7 @@ fn a_folder_gives_each_report_and_stream_once_and_nothing_else() {
         fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
         fs::write(folder.join(name), text).unwrap();
     }
-    let expected = [Input::Stream(folder.join("bare.jsonl")), Input::Envelope(written.envelope.clone())];
+    let expected = [Input::stream(folder.join("bare.jsonl")), Input::report(written.envelope.clone())];
     assert_eq!(Input::find([folder, &written.stream, &written.envelope]).unwrap(), expected);
 }
 
@@ -38,7 +38,7 @@ fn a_damaged_envelope_is_found_and_its_stream_does_not_pass_as_bare() {
     let written = Draft::fixture("sound").write();
     for damaged in ["", r#"{"schemaVersion": "1", "provi"#, "{}"] {
         fs::write(&written.envelope, damaged).unwrap();
-        assert_eq!(Input::find([written.folder.path()]).unwrap(), [Input::Envelope(written.envelope.clone())]);
+        assert_eq!(Input::find([written.folder.path()]).unwrap(), [Input::report(written.envelope.clone())]);
     }
 }
 
@@ -48,13 +48,13 @@ fn content_and_not_the_name_says_what_a_file_is() {
     let (stream, envelope) = (written.folder.path().join("messages.json"), written.folder.path().join("envelope.txt"));
     fs::copy(&written.stream, &stream).unwrap();
     fs::copy(&written.envelope, &envelope).unwrap();
-    assert_eq!(Input::find([&stream, &envelope]).unwrap(), [Input::Stream(stream), Input::Envelope(envelope)]);
+    assert_eq!(Input::find([&stream, &envelope]).unwrap(), [Input::stream(stream), Input::report(envelope)]);
 }
 
 #[test]
 fn nothing_to_read_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(matches!(Input::find([folder.path()]), Err(OpenError::NothingFound { .. })));
+    assert!(matches!(Input::find([folder.path()]), Err(cukeproof_rollup::inputs::FindError::NothingFound { .. })));
     assert!(Run::open(folder.path().join("absent.ndjson")).unwrap_err().to_string().contains("absent.ndjson"));
 }
 
@@ -122,6 +122,6 @@ fn a_file_that_cannot_be_read_is_still_listed() {
     let written = Draft::fixture("sound").write();
     let dangling = written.folder.path().join("absent.json");
     std::os::unix::fs::symlink("nowhere", &dangling).unwrap();
-    let expected = [Input::Envelope(dangling), Input::Envelope(written.envelope.clone())];
+    let expected = [Input::report(dangling), Input::report(written.envelope.clone())];
     assert_eq!(Input::find([written.folder.path()]).unwrap(), expected);
 }

@@ -1,26 +1,29 @@
-use cukeproof_rollup::{Input, Merge, Outcome, Run};
+use cukeproof_rollup::{Input, Outcome, Run, RunBuilder};
 use cukeproof_test_support::{Stream, seeded};
 use proptest::prelude::*;
 
 use crate::damaged::shard;
 use crate::{input, open};
 
-fn written(merge: Merge) -> (Run, String) {
+fn written(run: &Run) -> (Run, String) {
     let mut bytes = Vec::new();
-    let warnings = merge.write(&mut bytes).unwrap();
-    (Run::read(&bytes[..]).unwrap(), warnings.iter().map(|warning| format!("{warning}\n")).collect())
+    run.write_merged(&mut bytes).unwrap();
+    (Run::read(&bytes[..]).unwrap(), run.warnings().iter().map(|warning| format!("{warning}\n")).collect())
+}
+
+fn with_reruns(inputs: &[Input]) -> (Run, String) {
+    written(&RunBuilder::new().detect_reruns(true).open(inputs).unwrap())
 }
 
 #[test]
-fn a_group_goes_by_start_time_and_groups_stay_in_order() {
-    let (run, warnings) = written(Merge::reruns(vec![vec![input("rerun"), input("shard-1")]]).unwrap());
-    assert_eq!(
-        (run.outcome(), run.summary().scenarios.flaky, run.run_count(), &*warnings),
-        (Outcome::Passed, 1, 1, "")
-    );
-    let (run, warnings) = written(Merge::reruns(vec![vec![input("rerun")], vec![input("shard-1")]]).unwrap());
-    assert_eq!(run.outcome(), Outcome::Failed);
-    assert!(warnings.starts_with("shard-1: it started before rerun"), "{warnings}");
+fn runs_go_by_their_start_times_in_whatever_order_they_are_given() {
+    for inputs in [[input("rerun"), input("shard-1")], [input("shard-1"), input("rerun")]] {
+        let (run, warnings) = with_reruns(&inputs);
+        assert_eq!(
+            (run.outcome(), run.summary().scenarios.flaky, run.run_count(), &*warnings),
+            (Outcome::Passed, 1, 1, "")
+        );
+    }
 }
 
 #[test]
@@ -28,7 +31,7 @@ fn a_rerun_that_is_skipped_or_matches_nothing_mends_nothing() {
     let with = |edit: fn(&mut Stream)| {
         let mut rerun = Stream::fixture("runs/rerun");
         edit(&mut rerun);
-        written(Merge::reruns(vec![vec![input("shard-1"), Input::bytes("second", rerun.text())]]).unwrap())
+        written(&open(&[input("shard-1"), Input::bytes("second", rerun.text()).as_rerun()]))
     };
     let (run, _) =
         with(|it| it.all_mut("testStepFinished").for_each(|it| it["testStepResult"]["status"] = "SKIPPED".into()));
@@ -48,7 +51,7 @@ fn a_runner_that_hides_its_steps_merges_with_one_that_shows_them() {
     coarse.0.retain(|it| {
         it.as_object().unwrap().values().all(|it| it.get("testStepId").is_none_or(|id| kept.contains(id)))
     });
-    let (run, _) = written(Merge::shards(vec![Input::bytes("coarse", coarse.text()), input("shard-2")]).unwrap());
+    let (run, _) = written(&open(&[Input::bytes("coarse", coarse.text()), input("shard-2")]));
     assert_eq!((run.outcome(), run.summary().scenarios.passed), (Outcome::Passed, 5));
 }
 
@@ -57,7 +60,7 @@ proptest! {
 
     #[test]
     fn merging_keeps_the_outcome(shards in prop::collection::vec(shard(), 1..4)) {
-        let (before, (after, _)) = (open(&shards), written(Merge::shards(shards).unwrap()));
+        let (before, (after, _)) = (open(&shards), written(&open(&shards)));
         prop_assert_eq!(after.outcome(), before.outcome(), "{:?} {:?}", before.warnings(), after.warnings());
         prop_assert_eq!(after.summary().scenarios.failures(), before.summary().scenarios.failures());
         prop_assert_eq!(after.run_count(), before.run_count());

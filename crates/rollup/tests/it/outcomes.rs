@@ -180,7 +180,10 @@ fn an_attachment_with_an_object_for_a_body_spoils_nothing() {
 fn sums_by_feature_and_tag_follow_the_authored_order() {
     let run = Run::open(fixture("reports/failing.json")).unwrap();
     let sums = |groups: Vec<Group>| json!(groups.iter().map(|it| (&it.name, it.scenarios.total)).collect::<Vec<_>>());
-    assert_eq!(sums(Group::by_tag(run.scenarios())), json!([["@object", 2], ["@stale", 1], ["@targeting", 2]]));
+    assert_eq!(
+        sums(Group::by(run.scenarios(), |it| it.tags())),
+        json!([["@object", 2], ["@stale", 1], ["@targeting", 2]])
+    );
     assert_eq!(sums(Group::by_feature(run.scenarios()))[0], json!(["Reading flags", 9]));
 }
 

@@ -22,7 +22,7 @@ fn the_in_memory_provider_passes_and_its_report_is_proven_complete() {
     let path = assessment.report_path().unwrap();
 
     let verifier = Verifier::new().suite(Suite::open(official()).unwrap());
-    let verification = verifier.verify(&Input::Envelope(path.to_owned())).unwrap();
+    let verification = verifier.verify(&Input::report(path.to_owned())).unwrap();
     let counts = verification.counts();
     assert_eq!((counts.total, counts.passed, counts.skipped), (65, 57, 8));
     assert_eq!((verification.verdict(), verification.suite().completeness), (Verdict::Passed, Completeness::Proven));

@@ -21,7 +21,7 @@ fn the_report_describes_the_run_and_verifies() {
     assert!(assessment.to_string().contains(&format!("stream: {}", path.with_extension("ndjson").display())));
 
     let verification =
-        Verifier::new().suite(Suite::open(OURS).unwrap()).deny_warnings().verify(&Input::Envelope(path)).unwrap();
+        Verifier::new().suite(Suite::open(OURS).unwrap()).deny_warnings().verify(&Input::report(path)).unwrap();
     assert!(verification.is_accepted(), "{:?}", verification.findings());
     assert_eq!(verification.suite().completeness, Completeness::Proven);
     let envelope = verification.envelope().unwrap();

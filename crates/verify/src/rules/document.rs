@@ -35,8 +35,10 @@ pub(super) fn compare(ours: &GherkinDocument, theirs: &GherkinDocument, is_canon
     let mut comparer = Comparer { is_canonical, saw_external_rows: false };
     let compared = match (&ours.feature, &theirs.feature) {
         (None, None) => Ok(()),
-        (Some(ours), Some(theirs)) => compare_tags("the feature", &ours.tags, &theirs.tags)
-            .and_then(|()| comparer.parts(&feature_parts(ours), &feature_parts(theirs))),
+        (Some(ours), Some(feature)) => {
+            compare_tags("the feature", &ours.tags, &written_tags(ours, theirs, is_canonical))
+                .and_then(|()| comparer.parts(&feature_parts(ours), &feature_parts(feature)))
+        }
         (Some(_), None) => Err("it has no feature".to_owned()),
         (None, Some(_)) => Err("the source has no feature".to_owned()),
     };
@@ -48,6 +50,17 @@ pub(super) fn compare(ours: &GherkinDocument, theirs: &GherkinDocument, is_canon
         Ok(()) if comparer.saw_external_rows => Agreement::Unknowable("takes rows from external data"),
         Ok(()) => Agreement::Same,
     }
+}
+
+/// A document's feature tags, without those that playwright-bdd takes from its path, as in `features/@web/a.feature`.
+/// A canonical feature can have none of those, since its tags are capabilities.
+fn written_tags(source: &Feature, document: &GherkinDocument, is_canonical: bool) -> Vec<Tag> {
+    let is_from_path = |tag: &Tag| {
+        !is_canonical
+            && document.uri.as_ref().is_some_and(|uri| uri.contains(&tag.name))
+            && source.tags.iter().all(|written| written.name != tag.name)
+    };
+    document.feature.iter().flat_map(|feature| &feature.tags).filter(|tag| !is_from_path(tag)).cloned().collect()
 }
 
 fn feature_parts(feature: &Feature) -> Vec<Part<'_>> {

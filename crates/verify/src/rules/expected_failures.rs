@@ -1,6 +1,6 @@
 //! The list of expected failures against the results.
 
-use cukeproof_rollup::{Outcome, Scenario, Status};
+use cukeproof_rollup::{Outcome, ReasonKind, Scenario, Status};
 use foldhash::{HashMap, HashSet};
 
 use super::subject::Subject;
@@ -28,9 +28,15 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
 /// A bare stream has no deviations, so the list stands for them. Returns whether it would have passed but for the
 /// failures that are listed.
 pub(super) fn check_bare_stream(subject: &Subject<'_>, findings: &mut Findings) -> bool {
-    let Some(keys) = subject.expected_failures.filter(|_| !subject.is_report()) else { return false };
-    let keys: HashSet<_> = keys.iter().map(String::as_str).collect();
-    let is_expected = |scenario: Scenario<'_>| scenario.status().is_failure() && keys.contains(scenario.key());
+    if subject.is_report()
+        || (subject.expected_failures.is_none() && !subject.run.scenarios().any(Scenario::is_quarantined))
+    {
+        return false;
+    }
+    let keys: HashSet<_> = subject.expected_failures.into_iter().flatten().map(String::as_str).collect();
+    let is_expected = |scenario: Scenario<'_>| {
+        scenario.is_quarantined() || (scenario.status().is_failure() && keys.contains(scenario.key()))
+    };
     for scenario in subject.run.scenarios().filter(|it| it.status().is_failure() && !is_expected(*it)) {
         findings.push(Finding::on(
             Code::UnacknowledgedFailure,
@@ -39,6 +45,9 @@ pub(super) fn check_bare_stream(subject: &Subject<'_>, findings: &mut Findings) 
             "failed, and is not listed as expected",
         ));
     }
-    let statuses = subject.run.scenarios().map(|it| if is_expected(it) { Status::Skipped } else { it.status() });
-    subject.run.scenarios().any(is_expected) && subject.run.outcome_of(statuses) == Outcome::Passed
+    let is_of_scenarios = |kind| matches!(kind, ReasonKind::ScenarioFailed | ReasonKind::QuarantinedFailure);
+    subject.run.outcome() == Outcome::Failed
+        && subject.run.reasons().iter().all(|reason| is_of_scenarios(reason.kind))
+        && subject.run.scenarios().any(|scenario| scenario.status() == Status::Passed)
+        && subject.run.scenarios().filter(|scenario| scenario.status().is_failure()).all(is_expected)
 }

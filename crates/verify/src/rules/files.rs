@@ -1,6 +1,6 @@
 //! The envelope as a file, and the stream that it points to.
 
-use cukeproof_envelope::{Digest, Envelope, LocateError, ReadError, line_ends_explain};
+use cukeproof_envelope::{Envelope, LocateError, ReadError};
 use cukeproof_inputs::{InputFile, ReportFiles};
 use cukeproof_rollup::OpenError;
 
@@ -52,25 +52,10 @@ pub(crate) fn locate_results(
     }
 }
 
-pub(crate) fn check_digest(
-    report: &ReportFiles,
-    envelope: &Envelope,
-    results: &InputFile,
-    actual: Digest,
-    findings: &mut Findings,
-) {
-    let Some(claimed) = &envelope.results.digest else {
-        let message = "`results.digest` is absent";
-        return findings.push(Finding::new(Code::DigestAbsent, &report.envelope_file().to_string(), None, message));
-    };
-    let expected = claimed.parse::<Digest>().ok();
-    if expected == Some(actual) {
-        return;
+/// Whether the results have the digest is found as they are read.
+pub(crate) fn check_has_digest(report: &ReportFiles, envelope: &Envelope, findings: &mut Findings) {
+    if envelope.results.digest.is_none() {
+        let name = report.envelope_file().to_string();
+        findings.push(Finding::new(Code::DigestAbsent, &name, None, "`results.digest` is absent"));
     }
-    let again = Some(results).filter(|results| results.can_be_reread()).and_then(|results| results.open().ok());
-    let message = match expected.zip(again).and_then(|(expected, file)| line_ends_explain(file, &expected).ok()?) {
-        Some(change) => format!("the stream does not have the envelope's digest, because {change}"),
-        None => format!("the stream's digest is {actual}, but the envelope says {claimed}"),
-    };
-    findings.push(Finding::new(Code::DigestMismatch, &results.to_string(), None, message));
 }

@@ -20,13 +20,13 @@ mod text;
 mod times;
 mod translation;
 
-use cukeproof_rollup::Scenario;
+use cukeproof_rollup::{Completeness, Scenario};
 
 pub(crate) use self::subject::Subject;
 use crate::failure::Failure;
 use crate::finding::Findings;
 use crate::results::Results;
-use crate::verdict::{Completeness, SuiteCheck};
+use crate::verdict::SuiteCheck;
 
 pub(crate) fn apply(subject: &Subject<'_>, findings: &mut Findings) -> Results {
     // Each of the three takes about as long, and has a list of its own so that the order is always the same.
@@ -50,7 +50,7 @@ pub(crate) fn apply(subject: &Subject<'_>, findings: &mut Findings) -> Results {
 
 fn check_results(subject: &Subject<'_>, findings: &mut Findings) -> Results {
     let mut results = Results {
-        outcome: Some(subject.run.outcome()),
+        reasons: Some(subject.run.reasons().to_vec()),
         counts: subject.judged().collect(),
         extension_counts: subject.run.all_scenarios().filter(|scenario| subject.is_extension(*scenario)).collect(),
         ..Results::default()

@@ -29,7 +29,9 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
                 _ => Code::BrokenReference,
             };
             let finding = Finding::new(code, shard.name(), flaw.line, &flaw.message).times(flaw.count);
-            findings.push(finding.warning_if(!flaw.hides_results && !subject.is_report()));
+            // Some runners write no end after a run hook has failed, and that run is only failed.
+            let is_explained = flaw.is_early_end() && shard.run_hooks().iter().any(|hook| hook.status().is_failure());
+            findings.push(finding.warning_if((!flaw.hides_results || is_explained) && !subject.is_report()));
         }
     }
 

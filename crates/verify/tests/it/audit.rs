@@ -94,7 +94,7 @@ fn a_keyword_newer_than_our_parser_is_unchecked_and_not_an_accusation() {
     };
     let code_for = |keyword| {
         let written = Draft { stream: document(keyword), ..spotless() }.write();
-        Verifier::new().verify(&Input::Stream(written.stream.clone())).unwrap().findings()[0].code
+        Verifier::new().verify(&Input::stream(written.stream.clone())).unwrap().findings()[0].code
     };
     assert_eq!(code_for("Nieuwigheid"), Code::SourceUnchecked);
     assert_eq!(code_for("Regel"), Code::SourceMismatch);

@@ -12,7 +12,7 @@ fn verify_text(text: &str) -> Verification {
 fn a_stream_passes_when_its_outcome_does() {
     let runs = [("filtered", Verdict::Passed), ("shard-2", Verdict::Passed), ("mixed", Verdict::Failed)];
     for (name, verdict) in runs {
-        let verification = Verifier::new().verify(&Input::Stream(fixture(&format!("runs/{name}.ndjson")))).unwrap();
+        let verification = Verifier::new().verify(&Input::stream(fixture(&format!("runs/{name}.ndjson")))).unwrap();
         assert_eq!((verification.verdict(), verification.is_report()), (verdict, false), "{name}");
     }
 }
@@ -97,7 +97,7 @@ fn a_list_of_failures_stands_for_a_streams_deviations() {
     let mut stream = Draft::fixture("failing").stream;
     let verify = |stream: &Stream, keys: &[&str]| {
         Verifier::new()
-            .expect_failures(keys.iter().copied())
+            .expect_failures(keys.iter().copied().collect())
             .verify(&Input::bytes("run.ndjson", stream.text()))
             .unwrap()
     };

@@ -53,7 +53,7 @@ fn example(code: Code) -> (Verification, &'static str) {
         Code::DigestMismatch => {
             let written = spotless().write();
             fs::write(&written.stream, spotless().stream.text().replace('\n', "\r\n")).unwrap();
-            (with_suite().verify(&Input::Envelope(written.envelope.clone())).unwrap(), "line end")
+            (with_suite().verify(&Input::report(written.envelope.clone())).unwrap(), "line end")
         }
         Code::MalformedMessage => (
             edited(|d| drop(d.stream.find("hook", "").as_object_mut().unwrap().remove("sourceReference"))),
@@ -123,7 +123,7 @@ fn example(code: Code) -> (Verification, &'static str) {
         Code::SignatureInvalid => {
             let written = spotless().write();
             fs::copy(fixture("signed/sound.sigstore.json"), written.envelope.with_extension("sigstore.json")).unwrap();
-            (trusting("cosign.pub").verify(&Input::Envelope(written.envelope.clone())).unwrap(), "other bytes")
+            (trusting("cosign.pub").verify(&Input::report(written.envelope.clone())).unwrap(), "other bytes")
         }
         Code::MissingHook => (edited(|d| cut_a_hook(d, 2)), "lacks the hook \"capability gate\""),
         Code::MissingSteps => (edited(cut_to_first_step), "\"cucumber-js\" reports each step"),
@@ -227,7 +227,7 @@ fn a_deviation_on_a_withheld_capability_is_not_stale() {
 #[test]
 fn a_repeated_finding_is_folded_with_its_count() {
     let written = spotless().write_with(spotless().stream.text() + &"not JSON\n".repeat(5000));
-    let verification = with_suite().verify(&Input::Envelope(written.envelope.clone())).unwrap();
+    let verification = with_suite().verify(&Input::report(written.envelope.clone())).unwrap();
     let [finding] = verification.findings() else { panic!("{:#?}", verification.findings()) };
     assert_eq!((finding.code, finding.count), (Code::MalformedMessage, 5000));
     assert_eq!(finding.line, Some(spotless().stream.0.len() as u64 + 1));

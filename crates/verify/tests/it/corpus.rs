@@ -6,7 +6,7 @@ use cukeproof_verify::{Code, Completeness, Input, Severity, Suite, Verdict, Veri
 use serde_json::json;
 
 fn report(name: &str) -> Verification {
-    Verifier::new().verify(&Input::Envelope(corpus(&format!("reports/{name}.json")))).unwrap()
+    Verifier::new().verify(&Input::report(corpus(&format!("reports/{name}.json")))).unwrap()
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn the_official_release_is_recognised_with_a_feature_left_out() {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn no_real_producer_is_accused() {
     for path in [files(corpus("upstream/cck"), ".ndjson"), files(corpus("upstream/streams"), ".ndjson")].concat() {
-        let verification = Verifier::new().verify(&Input::Stream(path.clone())).unwrap();
+        let verification = Verifier::new().verify(&Input::stream(path.clone())).unwrap();
         let accuses = |code| matches!(code, Code::SourceMismatch | Code::BrokenReference);
         let accusations: Vec<_> = verification.findings().iter().filter(|it| accuses(it.code)).collect();
         assert!(accusations.is_empty(), "{}: {accusations:#?}", name_of(&path));
@@ -152,7 +152,7 @@ fn of_several_suites_a_report_is_held_to_the_release_that_it_names() {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn no_honest_run_is_invalid() {
     for path in files(corpus("cases/honest"), ".ndjson") {
-        let verification = Verifier::new().verify(&Input::Stream(path.clone())).unwrap();
+        let verification = Verifier::new().verify(&Input::stream(path.clone())).unwrap();
         let has_failure = ["playwright-filtered.ndjson", "pytest-bdd-ng.ndjson"].contains(&name_of(&path));
         let expected = if has_failure { Verdict::Failed } else { Verdict::Passed };
         assert_eq!(verification.verdict(), expected, "{path:?}: {:#?}", verification.findings());

@@ -25,7 +25,7 @@ fn report(format: &str, names: &[&str]) -> Verification {
     let mut draft = Draft::fixture("sound");
     draft.envelope["results"]["format"] = format.into();
     draft.envelope["declaration"]["declared"] = json!([]);
-    verifier().verify(&Input::Envelope(draft.write_with(results(names)).envelope.clone())).unwrap()
+    verifier().verify(&Input::report(draft.write_with(results(names)).envelope.clone())).unwrap()
 }
 
 #[test]

@@ -2,7 +2,8 @@ use std::fs;
 use std::num::NonZeroUsize;
 
 use cukeproof_test_support::{Draft, Saved, fixture};
-use cukeproof_verify::{Code, Input, Severity, Verdict, VerificationRecord, Verifier, read_expected_failures};
+use cukeproof_verify::inputs::{InputFile, ReportFiles};
+use cukeproof_verify::{Code, Input, KeyList, Severity, Verdict, VerificationRecord, Verifier};
 
 use crate::support::{codes, verify};
 use crate::with_suite;
@@ -15,7 +16,7 @@ const PASSING: &str = "gherkin/flags.feature :: A structure keeps its nesting";
 fn a_list_of_failures_narrows_the_deviations() {
     let report = Draft::fixture("known-deviation");
     let expecting = |keys: &[&str]| {
-        verify(&with_suite().allow(Code::SkipWithoutReason).expect_failures(keys.iter().copied()), &report)
+        verify(&with_suite().allow(Code::SkipWithoutReason).expect_failures(keys.iter().copied().collect()), &report)
     };
     assert_eq!(expecting(&[FAILING]).verdict(), Verdict::KnownDeviations);
     assert_eq!(expecting(&[FAILING]).findings(), []);
@@ -25,7 +26,8 @@ fn a_list_of_failures_narrows_the_deviations() {
 
 #[test]
 fn a_list_of_failures_is_no_deviation() {
-    let verification = verify(&with_suite().expect_failures([FAILING]), &Draft::fixture("failing"));
+    let verification =
+        verify(&with_suite().expect_failures([FAILING].into_iter().collect()), &Draft::fixture("failing"));
     assert_eq!(verification.verdict(), Verdict::Failed);
 }
 
@@ -35,7 +37,8 @@ fn a_list_of_failures_is_read_however_it_was_saved() {
     let path = folder.path().join("expected.txt");
     for saved in Saved::ALL {
         fs::write(&path, saved.bytes(&format!("{FAILING}\n# a note\n\n{PASSING}\n"))).unwrap();
-        assert_eq!(read_expected_failures(&path).unwrap(), [FAILING, PASSING], "{saved:?}");
+        let list = KeyList::parse(&InputFile::on_disk(&path).read_text(1 << 20).unwrap());
+        assert_eq!(Vec::from_iter(list.keys()), [FAILING, PASSING], "{saved:?}");
     }
 }
 
@@ -64,10 +67,13 @@ fn results_at_a_url_must_be_supplied() {
     let mut draft = Draft::fixture("sound");
     draft.envelope["results"]["location"] = "https://example.com/report.ndjson".into();
     let written = draft.write();
-    let input = Input::Envelope(written.envelope.clone());
+    let input = Input::report(written.envelope.clone());
     assert_eq!(codes(&with_suite().verify(&input).unwrap(), Severity::Error), [Code::ResultsMissing]);
-    assert_eq!(with_suite().results(&written.stream).verify(&input).unwrap().verdict(), Verdict::Passed);
-    let other = with_suite().results(fixture("reports/sound.ndjson")).verify(&input).unwrap();
+    let with = |results| {
+        ReportFiles::new(InputFile::on_disk(&written.envelope)).with_results(InputFile::on_disk(results)).into()
+    };
+    assert_eq!(with_suite().verify(&with(written.stream.clone())).unwrap().verdict(), Verdict::Passed);
+    let other = with_suite().verify(&with(fixture("reports/sound.ndjson"))).unwrap();
     assert_eq!(codes(&other, Severity::Error), [Code::DigestMismatch]);
 }
 

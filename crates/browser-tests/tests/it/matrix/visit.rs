@@ -22,7 +22,9 @@ impl Visit {
     }
 
     pub fn publish(&self, reports: impl AsRef<Path>) {
-        Site::new().write_to(Registry::open(reports).unwrap(), &FolderSink::new(self.site.path())).unwrap();
+        Site::new()
+            .write_to(Registry::find(&Default::default(), &[reports]).unwrap(), &FolderSink::new(self.site.path()))
+            .unwrap();
     }
 
     /// Ticks or clears a capability's box.

@@ -80,7 +80,10 @@ fn a_quarantined_failure_is_still_a_failure() {
     let run = Run::read(stream.text().as_bytes()).unwrap();
     let key = run.scenarios().find(|it| it.status().is_failure()).unwrap().key();
     let quarantine = Quarantine::parse(&format!("{key}\nno such key"));
-    let site = Site::of_inputs(Reporter::new().quarantine(quarantine), &[input("run", &stream)]);
+    let site = Site::of_inputs(
+        Reporter::with_loader(cukeproof_render::load::Loader::new().quarantine(quarantine)),
+        &[input("run", &stream)],
+    );
     let browser = site.open("index.html");
     assert_eq!(browser.visible("#outcome, #counts :is(.bad, .odd)"), ["✕ failed", "2 failed", "1 quarantined"]);
     assert_eq!(browser.visible("#failures .cause:last-child li .pill"), ["⚑ quarantined"]);

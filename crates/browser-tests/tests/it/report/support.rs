@@ -31,7 +31,7 @@ impl Site {
     /// A report as the single file `index.html`.
     pub fn single_file(reporter: Reporter, stream: &Stream) -> Site {
         let (folder, input) = (TempDir::new().unwrap(), InputFile::in_memory("run.ndjson", stream.text().into_bytes()));
-        reporter.write_single_file(&[input.into()], folder.path().join("index.html")).unwrap();
+        reporter.write_single_file(&[input.into()], folder.path().join("index.html"), u64::MAX).unwrap();
         Site(folder)
     }
 

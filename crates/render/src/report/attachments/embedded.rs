@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cukeproof_envelope::WriteError;
 
-use crate::report::sink::FileSink;
+use crate::report::FileSink;
 
 /// Files by their size and name.
 type BySize = BTreeMap<(usize, String), Vec<u8>>;

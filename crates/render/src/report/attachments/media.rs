@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ShownAs {
     Image,
-    /// An image that could run script if it were opened by itself, so nothing links to it.
+    /// An SVG, which is published only within one of ours.
     Vector,
     Video,
     Text,

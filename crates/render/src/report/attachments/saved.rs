@@ -6,16 +6,16 @@ use std::path::PathBuf;
 
 use cukeproof_captures::LoggedFile;
 use cukeproof_envelope::{DigestReader, WriteError};
+use cukeproof_rollup::inputs::ATTACHMENT_NAME_DIGITS;
 use cukeproof_rollup::{Attachment, AttachmentId};
 use cukeproof_text::{byte_size, more_like_it};
 use indexmap::IndexMap;
 
 use super::media::Format;
 use crate::html::count;
-use crate::report::sink::FileSink;
+use crate::report::FileSink;
 
 pub(super) const FOLDER: &str = "attachments";
-const HASH_DIGITS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
@@ -62,7 +62,7 @@ impl SavedAttachments {
 
     /// Removes what an earlier report saved and this one does not use. Only a file named for its content is ours.
     pub(in crate::report) fn remove_unused(&self, sink: &dyn FileSink) -> Result<(), WriteError> {
-        for name in sink.names_in(FOLDER).iter().filter(|name| name.find('.') == Some(HASH_DIGITS)) {
+        for name in sink.names_in(FOLDER).iter().filter(|name| name.find('.') == Some(ATTACHMENT_NAME_DIGITS)) {
             let file = format!("{FOLDER}/{name}");
             let is_named_for = |content| stem_and_size(content).is_ok_and(|(stem, _)| name.starts_with(&stem));
             if !self.files.contains(&file) && sink.open(&file).is_some_and(is_named_for) {
@@ -81,5 +81,8 @@ impl SavedAttachments {
 pub(super) fn stem_and_size(content: impl Read) -> io::Result<(String, u64)> {
     let mut reader = DigestReader::new(content);
     let bytes = io::copy(&mut reader, &mut io::sink())?;
-    Ok((reader.finish().to_string().trim_start_matches("sha256:").chars().take(HASH_DIGITS).collect(), bytes))
+    Ok((
+        reader.finish().to_string().trim_start_matches("sha256:").chars().take(ATTACHMENT_NAME_DIGITS).collect(),
+        bytes,
+    ))
 }

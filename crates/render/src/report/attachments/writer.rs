@@ -4,16 +4,19 @@ use std::fmt;
 use std::io::{self, Read};
 use std::path::Path;
 
-use cukeproof_captures::{AttachedFiles, Joined, TestIds, decode_body};
+use cukeproof_captures::{AttachedFiles, Joined, TestIds};
+use cukeproof_load::LoadedRun;
 use cukeproof_messages as messages;
-use cukeproof_rollup::{Attachment, AttachmentId, AttachmentSink, Run, RunHook, Shard};
+use cukeproof_redact::{Pass, Redactor, TextKind, decode_body};
+use cukeproof_rollup::{AttachmentId, AttachmentSink, Run};
 
 use super::media::{Format, ShownAs};
 use super::saved::{Content, FOLDER, SavedAttachments, stem_and_size};
+use super::svg::without_script;
 use super::wrapped::unwrapped;
 use crate::html::is_web_url;
+use crate::report::FileSink;
 use crate::report::error::ReportError;
-use crate::report::sink::FileSink;
 
 /// So much of a text is shown in the page.
 const PREVIEW_BYTES: usize = 4096;
@@ -22,11 +25,10 @@ const NOT_BASE64: &str = "is left out, because its body is not Base64";
 const UNREADABLE: &str = "is left out, because its file cannot be read";
 const NOT_A_PICTURE: &str = "may not show, because its bytes are no picture of a known format";
 
-/// Saves each attachment to a sink as its run is read, once for each content. Give it to the run's builder.
+/// Saves each attachment to a sink as its run is read, once for each content. Give it to the run's loader.
 pub struct AttachmentWriter<'s> {
     sink: &'s dyn FileSink,
     saves_svg_as_text: bool,
-    test_ids: TestIds,
     saved: SavedAttachments,
     /// `accept` cannot fail, so the first error waits here.
     failure: Option<ReportError>,
@@ -35,11 +37,8 @@ pub struct AttachmentWriter<'s> {
 impl AttachmentSink for AttachmentWriter<'_> {
     fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment) {
         let name = attachment.file_name.as_deref();
-        if TestIds::is_id(name) {
-            return self.test_ids.accept(id, attachment);
-        }
         let is_elsewhere = attachment.body.is_empty() && attachment.url.as_ref().is_some_and(|url| !url.is_empty());
-        if is_elsewhere || self.failure.is_some() {
+        if TestIds::is_id(name) || is_elsewhere || self.failure.is_some() {
             return;
         }
         let format = Format::of(&attachment.media_type, name.unwrap_or_default());
@@ -58,8 +57,7 @@ impl AttachmentSink for AttachmentWriter<'_> {
 impl<'s> AttachmentWriter<'s> {
     /// It writes under `attachments/`.
     pub fn new(sink: &'s dyn FileSink) -> Self {
-        let (test_ids, saved) = (TestIds::new(), SavedAttachments::default());
-        AttachmentWriter { sink, saves_svg_as_text: false, test_ids, saved, failure: None }
+        AttachmentWriter { sink, saves_svg_as_text: false, saved: SavedAttachments::default(), failure: None }
     }
 
     /// For a stranger's report on a shared site, where even an SVG file that nothing links to could be abused.
@@ -67,77 +65,78 @@ impl<'s> AttachmentWriter<'s> {
         AttachmentWriter { saves_svg_as_text: true, ..self }
     }
 
-    /// The ids that join traffic to the run, which are attachments too.
-    pub fn test_ids(&self) -> &TestIds {
-        &self.test_ids
-    }
-
-    /// Copies the files that attachments name instead of holding. Call it once the run is read.
+    /// Copies the files that attachments name instead of holding, with their secrets hidden. Call it once the run is read.
     ///
     /// # Errors
     /// When the sink has failed.
-    pub fn finish(
+    pub fn finish(self, loaded: &LoadedRun) -> Result<SavedAttachments, ReportError> {
+        self.copy_named_files(&loaded.run, &loaded.joined, &loaded.attached_files, &loaded.redactor)
+    }
+
+    pub(in crate::report) fn copy_named_files(
         mut self,
         run: &Run,
         joined: &Joined,
         files: &AttachedFiles,
+        redactor: &Redactor,
     ) -> Result<SavedAttachments, ReportError> {
         self.failure.take().map_or(Ok(()), Err)?;
-        let of_hooks = |shard: &'_ Shard| {
-            shard.run_hooks().iter().flat_map(|it: &RunHook| it.attachments.clone()).collect::<Vec<_>>()
-        };
-        for shard in run.shards() {
-            self.copy_for(files, shard, shard.attachments().iter().chain(&of_hooks(shard)))?;
-        }
-        let mut logged: Vec<_> = joined.tests().iter().flat_map(|it| &it.attempts).map(|it| &it.evidence).collect();
-        for scenario in run.scenarios() {
-            for (index, attempt) in scenario.attempts().enumerate() {
-                let of_steps = attempt.steps().flat_map(|step| step.attachments());
-                self.copy_for(files, scenario.shard(), of_steps.chain(attempt.attachments()))?;
-                logged.extend(joined.evidence(scenario, index));
+        for (shard, attachment) in run.attachments().filter(|(_, it)| !TestIds::is_id(it.file_name.as_deref())) {
+            if let Some(url) = attachment.url.as_ref().filter(|_| !self.saved.of_messages.contains_key(&attachment.id))
+            {
+                let format = Format::of(&attachment.media_type, url);
+                let content = self.copy(files, redactor, url, Path::new(shard.name()), format)?;
+                self.saved.of_messages.insert(attachment.id, content);
             }
         }
-        for file in logged.into_iter().flat_map(|evidence| &evidence.files) {
+        let of_tests = joined.tests().iter().flat_map(|it| &it.attempts).map(|it| &it.evidence);
+        let of_scenarios =
+            run.scenarios().flat_map(|it| (0..it.attempts().len()).filter_map(move |at| joined.evidence(it, at)));
+        for file in of_tests.chain(of_scenarios).flat_map(|evidence| &evidence.files) {
             let format = Format::of(file.media_type.as_deref().unwrap_or_default(), &file.location);
-            let content = self.copy(files, &file.location, &file.log, format)?;
+            let content = self.copy(files, redactor, &file.location, &file.log, format)?;
             self.saved.of_logs.insert((file.log.clone(), file.location.clone()), content);
         }
         Ok(self.saved)
     }
 
-    fn copy_for<'a>(
-        &mut self,
-        files: &AttachedFiles,
-        shard: &Shard,
-        all: impl Iterator<Item = &'a Attachment>,
-    ) -> Result<(), ReportError> {
-        for attachment in all.filter(|attachment| !TestIds::is_id(attachment.file_name.as_deref())) {
-            if let Some(url) = attachment.url.as_ref().filter(|_| !self.saved.of_messages.contains_key(&attachment.id))
-            {
-                let content =
-                    self.copy(files, url, Path::new(shard.name()), Format::of(&attachment.media_type, url))?;
-                self.saved.of_messages.insert(attachment.id, content);
-            }
-        }
-        Ok(())
-    }
-
     fn copy(
         &mut self,
         files: &AttachedFiles,
+        redactor: &Redactor,
         location: &str,
         input: &Path,
         format: Format,
     ) -> Result<Content, ReportError> {
         if is_web_url(location) {
-            return Ok(Content::Web(location.to_owned()));
+            return Ok(Content::Web(
+                redactor.redact(TextKind::Output, location).unwrap_or_else(|| location.to_owned()),
+            ));
         }
         if location.starts_with("data:") {
-            return self.save_wrapped("data:", format, location.as_bytes());
+            return match unwrapped(location.as_bytes(), format) {
+                Some((format, bytes)) => self.save_redacted("data:", format, redactor, || Ok(&bytes[..])),
+                None => Ok(self.leave_out("data:", NOT_BASE64)),
+            };
         }
         let name = location.rsplit(['/', '\\']).next().unwrap_or_default();
         match files.find(location, input) {
-            Ok(file) => self.save(name, format, || file.open_raw()),
+            Ok(file) => self.save_redacted(name, format, redactor, || file.open_raw()),
+            Err(why) => Ok(self.leave_out(name, &format!("is left out, because {why}"))),
+        }
+    }
+
+    fn save_redacted<R: Read>(
+        &mut self,
+        name: &str,
+        format: Format,
+        redactor: &Redactor,
+        open: impl Fn() -> io::Result<R>,
+    ) -> Result<Content, ReportError> {
+        let text = if redactor.is_off() { Ok(None) } else { Pass::read_if_text(&open) };
+        match text.and_then(|text| text.map_or(Ok(None), |text| Pass::Redact(redactor).file(&text))) {
+            Ok(Some(hidden)) => self.save(name, format, || Ok(&hidden[..])),
+            Ok(None) => self.save(name, format, open),
             Err(why) => Ok(self.leave_out(name, &format!("is left out, because {why}"))),
         }
     }
@@ -163,8 +162,24 @@ impl<'s> AttachmentWriter<'s> {
         format: Format,
         open: impl Fn() -> io::Result<R>,
     ) -> Result<Content, ReportError> {
-        let format =
-            if self.saves_svg_as_text && format.shown_as == ShownAs::Vector { Format::VECTOR_AS_TEXT } else { format };
+        if format.shown_as != ShownAs::Vector {
+            return self.save_as_it_is(name, format, open);
+        }
+        if self.saves_svg_as_text {
+            return self.save_as_it_is(name, Format::VECTOR_AS_TEXT, open);
+        }
+        match open().and_then(without_script) {
+            Ok(picture) => self.save_as_it_is(name, format, || Ok(picture.as_bytes())),
+            Err(_) => Ok(self.leave_out(name, UNREADABLE)),
+        }
+    }
+
+    fn save_as_it_is<R: Read>(
+        &mut self,
+        name: &str,
+        format: Format,
+        open: impl Fn() -> io::Result<R>,
+    ) -> Result<Content, ReportError> {
         let Ok((head, (stem, bytes))) = open().and_then(head).and_then(|it| Ok((it, stem_and_size(open()?)?))) else {
             return Ok(self.leave_out(name, UNREADABLE));
         };

@@ -1,6 +1,6 @@
 //! What went wrong, by cause.
 
-use cukeproof_rollup::Status;
+use cukeproof_rollup::{Reason, Status};
 use maud::{Markup, html};
 
 use super::page_view::PageView;
@@ -20,6 +20,8 @@ impl PageView<'_, '_> {
         let (run, names) = (self.data.run, &self.data.names);
         let failures = causes(self.tree, self.data, Case::went_wrong);
         let flaky = causes(self.tree, self.data, Case::is_flaky);
+        let is_shown = |it: &Reason| it.kind.is_shown_by_results() && self.data.joined.run_status().is_none();
+        let reasons = if run.reasons().iter().all(is_shown) { &[] } else { run.reasons() };
         html! {
             @for error in run.errors() {
                 div.notice.bad.run-error {
@@ -28,13 +30,11 @@ impl PageView<'_, '_> {
                     (error_text(ErrorText::new(Some(&error.message), error.stack_trace.as_deref()), Status::Failed))
                 }
             }
-            @if run.is_cut_short() {
-                p.notice.odd { b { "Results may be missing. " } "The run was cut short, or its messages do not fit together." }
-            }
-            @match self.data.joined.run_status() {
-                Some(Status::Failed) => p.notice.bad { b { "The test log says that the run failed." } },
-                Some(_) => p.notice.odd { b { "Results may be missing. " } "The test log's run never ended, or a log is empty or has lines that cannot be read." },
-                None => {}
+            @if !reasons.is_empty() {
+                div #reasons class={ "notice " (Look::from(run.outcome()).tone.class()) } {
+                    b { "The outcome is " (run.outcome()) "." }
+                    ul { @for reason in reasons { li { (plain(&names.within(&reason.message))) } } }
+                }
             }
             @if !failures.is_empty() { section #failures { (self.causes("What went wrong", &failures, CAUSES_OPEN)) } }
             @if !flaky.is_empty() { section #flaky { (self.causes("Passed only on a retry", &flaky, 0)) } }
@@ -79,7 +79,7 @@ impl PageView<'_, '_> {
                 ul.entries {
                     @for (_, it) in occurrences.iter().take(CASES_LISTED) {
                         li {
-                            (self.case_link(it.place))
+                            (self.case_link(it.place)) (self.follow_ups(&self.tree.cases[it.place]))
                             @if let Some(step) = &it.step { div.soft dir="auto" { (plain(step)) } }
                             @if it.error.message != first.message { (error_text(it.error, cause.status)) }
                         }

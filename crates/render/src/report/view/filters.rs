@@ -29,8 +29,9 @@ impl<'a> PageView<'_, 'a> {
             (all.counts.flaky > 0).then_some(("flaky", "1", Look::FLAKY, here.flaky)),
             (all.counts.quarantined > 0).then_some(("quarantined", "1", Look::QUARANTINED, here.quarantined)),
         ];
-        let menus: [(&str, &str, Vec<&str>); 5] = [
+        let menus: [(&str, &str, Vec<&str>); 6] = [
             ("env", "Environment", all.environments.iter().copied().collect()),
+            ("owner", "Owner", all.owners.iter().copied().collect()),
             ("trend", "Trend", all.trends.iter().copied().collect()),
             ("tag", "Tag", all.tags.iter().copied().collect()),
             ("category", "Category", all.categories.iter().copied().collect()),
@@ -81,6 +82,7 @@ impl<'a> PageView<'_, 'a> {
         let facts = (case.tags.iter().map(|tag| ("", *tag)))
             .chain(services.into_iter().map(|name| ("service:", name)))
             .chain(case.environment().map(|name| ("env:", name)))
+            .chain(case.owners(self.data).into_iter().map(|name| ("owner:", name)))
             .chain(case.trend_names().map(|name| ("trend:", name)))
             .chain(case.is_quarantined().then_some(("is:", "quarantined")));
         let mut lines = String::new();

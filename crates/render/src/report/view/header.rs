@@ -1,7 +1,7 @@
 //! The top of a page: what ran, when, and how it went.
 
 use cukeproof_messages::{Ci, Product, Timestamp};
-use cukeproof_rollup::Counts;
+use cukeproof_rollup::{Build, Counts};
 use cukeproof_verify::Verification;
 use indexmap::IndexSet;
 use maud::{Markup, html};
@@ -10,6 +10,7 @@ use super::conformance::assurances;
 use super::page_view::PageView;
 use crate::html::{Look, bar, count, duration, grouped, moment, period, plain, present, theme_button, web_link};
 use crate::report::paging::PageKind;
+use crate::words;
 
 impl PageView<'_, '_> {
     pub(super) fn title(self) -> String {
@@ -56,7 +57,10 @@ impl PageView<'_, '_> {
     }
 
     fn completeness(self) -> Markup {
-        html! { @if let Some(verification) = self.only_verification() { (assurances(verification)) } }
+        match self.only_verification() {
+            Some(verification) => assurances(verification),
+            None => html! { @for note in words::outcome_notes(self.data.run) { span { (note) } } },
+        }
     }
 
     fn window(self) -> Markup {
@@ -68,7 +72,7 @@ impl PageView<'_, '_> {
         html! {
             @if let Some(started) = started {
                 span { (finished.map_or_else(|| moment(started), |finished| period(started, finished))) }
-                span { (finished.map_or("never finished".to_owned(), |end| duration(end.duration_since(started)))) }
+                span { (finished.map_or("never finished".to_owned(), |end| duration(run.duration().unwrap_or(end.duration_since(started))))) }
             }
         }
     }
@@ -77,24 +81,27 @@ impl PageView<'_, '_> {
         let named = |it: &Product| format!("{} {}", it.name, it.version.as_deref().unwrap_or_default());
         let metas = || self.data.run.shards().iter().filter_map(|shard| Some(shard.meta()?.1));
         let runners: IndexSet<_> = metas().map(|meta| named(&meta.implementation)).collect();
-        let shards = self.data.run.shards().len();
+        let shards = self.data.run.shards().iter().filter(|shard| !shard.is_rerun()).count();
         html! {
             @for runner in runners.iter().filter(|it| !it.trim().is_empty()).take(3) { span { (plain(runner.trim())) } }
             @if shards > 1 { span { (count(shards, "shard")) } }
             @if let environments @ 2.. = self.overview.environments.len() { span { (count(environments, "environment")) } }
-            @if let Some(ci) = metas().find_map(|meta| meta.ci.as_ref()) { (build(ci)) }
+            (build(&self.data.run.build(), metas().find_map(|meta| meta.ci.as_ref())))
         }
     }
 }
 
-fn build(ci: &Ci) -> Markup {
-    let label = format!("{} {}", ci.name, ci.build_number.as_deref().unwrap_or_default());
+fn build(build: &Build, ci: Option<&Ci>) -> Markup {
+    let label = ci.map(|ci| format!("{} {}", ci.name, ci.build_number.as_deref().unwrap_or_default()));
+    let name = build.branch.as_ref().or_else(|| ci?.git.as_ref()?.tag.as_ref());
     html! {
-        span { (web_link(ci.url.as_deref().unwrap_or_default(), plain(&label).trim())) }
-        @if let Some(git) = &ci.git {
+        @if ci.is_some() || build.build_url.is_some() {
+            span { (web_link(build.build_url.as_deref().unwrap_or_default(), plain(label.as_deref().unwrap_or("Build")).trim())) }
+        }
+        @if name.is_some() || build.commit.is_some() {
             span {
-                @if let Some(name) = git.branch.as_ref().or(git.tag.as_ref()) { (plain(name)) " " }
-                code { (plain(&format!("{:.10}", git.revision))) }
+                @if let Some(name) = name { (plain(name)) " " }
+                @if let Some(commit) = &build.commit { code { (plain(&format!("{commit:.10}"))) } }
             }
         }
     }

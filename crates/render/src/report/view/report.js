@@ -1,7 +1,7 @@
 // @ts-check
 // Runs the filters, keeps them in the address, and follows links.
 /* global all, byId, detailsOf, folded, listing, parseQuery, readersPlace */
-const FACETS = { tag: "", category: "@category:", service: "service:", env: "env:", trend: "trend:" };
+const FACETS = { tag: "", category: "@category:", service: "service:", env: "env:", owner: "owner:", trend: "trend:" };
 const FILTERS = ["q", "status", "flaky", "quarantined", ...Object.keys(FACETS)];
 const TAGS = all("#filters :is([name=tag], [name=category]) option").map((option) =>
   folded((option.closest("[name=tag]") ? "" : FACETS.category) + option.getAttribute("value")));

@@ -1,7 +1,6 @@
 //! Scenarios, outlines and their attempts.
 
-use cukeproof_history::Trend;
-use cukeproof_rollup::{Standing, Status};
+use cukeproof_rollup::{Scenario, Standing, Status};
 use maud::{Markup, html};
 
 use super::attachments::attachments;
@@ -10,13 +9,13 @@ use super::page_view::PageView;
 use super::print::{fitted_to_paper, longest_word};
 use super::prose::prose;
 use super::steps::{assertions, error_text, step_list, time, written};
-use crate::html::{Look, Tone, count, nothing, plain, tally};
+use crate::html::{Look, Tone, count, nothing, plain, tally, web_link};
 use crate::report::attempt_view::AttemptView;
 use crate::report::case::{Case, Subject};
 use crate::report::node::Node;
 use crate::report::paging::PageKind;
 use crate::report::step_view::{Role, StepView};
-use crate::{diagram, history};
+use crate::{diagram, history, words};
 
 /// The columns that a row's result and remarks need on paper.
 const OWN_COLUMNS: [usize; 2] = [11, 11];
@@ -143,9 +142,28 @@ impl<'a> PageView<'_, 'a> {
         }
     }
 
+    /// Where to take a failure: its owners, its tickets, its source, and why it is in quarantine.
+    pub(super) fn follow_ups(self, case: &Case<'a>) -> Markup {
+        let (Subject::Scenario(scenario), context) = (case.subject, self.data.context) else { return nothing() };
+        html! {
+            (self.owners_and_tickets(scenario))
+            @if let Some(url) = context.source_url(scenario) { " " code { (web_link(&url, &plain(&place_of(scenario)))) } }
+            @if let Some(comment) = scenario.quarantine_comment().filter(|it| !it.is_empty()) {
+                div.soft dir="auto" { "In quarantine: " (plain(comment)) }
+            }
+        }
+    }
+
+    fn owners_and_tickets(self, scenario: Scenario<'a>) -> Markup {
+        html! {
+            @for owner in self.data.context.owners(scenario) { " " bdi.tag.owner title="Owner" { (plain(owner)) } }
+            @for (tag, url) in self.data.context.tag_urls(scenario) { " " span.tag { (web_link(&url, &plain(tag))) } }
+        }
+    }
+
     /// What an envelope makes of a case, where its status alone would mislead.
     fn standing(self, case: &Case<'a>) -> Option<Look> {
-        match (case.subject, &self.overview.claim) {
+        match (case.subject, &self.data.claim) {
             (Subject::Scenario(scenario), Some(_)) if scenario.is_extension() => Some(Look::EXTENSION),
             (Subject::Scenario(scenario), Some(claim)) => match claim.standing(scenario) {
                 Standing::Passed | Standing::Failed => None,
@@ -172,8 +190,7 @@ impl<'a> PageView<'_, 'a> {
             evidence.is_some_and(|it| it.assertions.iter().any(|it| it.status == Status::Failed));
         html! {
             (self.context(case))
-            // With a history, its trend says so.
-            @if case.is_flaky() && !(self.is_results() && case.trend.is_some_and(|it| it.trend == Trend::Flaky)) { " " (Look::FLAKY.pill()) }
+            @if case.is_flaky() { " " (Look::FLAKY.pill()) }
             @if self.is_results() {
                 @if attempts.len() > 1 { " " span.tag { "retry " (attempts.len() - 1) } }
                 @if let Some(ending) = evidence.and_then(|it| it.ending.as_ref()) { " " span.tag { (plain(ending)) } }
@@ -222,19 +239,19 @@ impl<'a> PageView<'_, 'a> {
     /// Where it is written, and links to it.
     fn source_and_links(self, place: usize) -> Markup {
         let case = &self.tree.cases[place];
-        let source = match case.subject {
-            Subject::Scenario(scenario) => Some((scenario.path(), scenario.line().map(|line| line as usize))),
-            Subject::Test(test) => test.source_file.as_deref().map(|path| (path, test.source_line)),
-            Subject::Absent => None,
+        let (source, scenario) = match case.subject {
+            Subject::Scenario(scenario) => (Some(place_of(scenario)), Some(scenario)),
+            Subject::Test(test) => (test.source_file.as_deref().map(|path| words::place(path, test.source_line)), None),
+            Subject::Absent => (None, None),
         };
+        let url = scenario.and_then(|scenario| self.data.context.source_url(scenario)).unwrap_or_default();
         let is_results = self.is_results();
         let (other, label) =
             if is_results { (PageKind::Specifications, "Specification") } else { (PageKind::Results, "Result") };
         html! {
             p.colophon {
-                @if let Some((path, line)) = source.filter(|_| is_results) {
-                    code { (plain(path)) @if let Some(line) = line { ":" (line) } }
-                }
+                @if let Some(source) = source.filter(|_| is_results) { code { (web_link(&url, &plain(&source))) } }
+                @if let Some(scenario) = scenario { (self.owners_and_tickets(scenario)) }
                 a href={ "#" (self.id(&case.anchor)) } { "Link" }
                 a href=(self.link(other, place, &case.anchor)) { (label) }
             }
@@ -254,4 +271,8 @@ fn steps_without_results<'a>(case: &Case<'a>, page: PageView<'_, 'a>) -> Vec<Ste
         ..StepView::default()
     };
     lines.filter(|line| line.role != Role::Hook).map(bare).collect()
+}
+
+fn place_of(scenario: Scenario<'_>) -> String {
+    words::place(scenario.path(), scenario.line())
 }

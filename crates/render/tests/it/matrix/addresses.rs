@@ -14,7 +14,7 @@ use tempfile::{TempDir, tempdir};
 use super::support::{badge_at, files};
 
 fn publish(reports: &TempDir, site: &TempDir) {
-    let registry = Registry::open(reports).unwrap();
+    let registry = Registry::find(&Default::default(), &[reports]).unwrap();
     Site::new().url("https://example.org/r/").write_to(registry, &FolderSink::new(site.path())).unwrap();
 }
 
@@ -71,7 +71,8 @@ fn an_address_of_a_site_that_the_first_release_wrote_is_not_given_away() {
 fn the_site_of_a_later_release_is_left_alone() {
     let site = tempdir().unwrap();
     fs::write(site.path().join("matrix.json"), r#"{"schemaVersion": 2}"#).unwrap();
-    let result = Site::new().write_to(Registry::open(fixture("reports")).unwrap(), &FolderSink::new(site.path()));
+    let result = Site::new()
+        .write_to(Registry::find(&Default::default(), &[fixture("reports")]).unwrap(), &FolderSink::new(site.path()));
     assert!(matches!(result, Err(SiteError::EarlierSite { .. })), "{result:?}");
     assert_eq!(files(site.path()).len(), 1);
 }

@@ -84,7 +84,7 @@ fn a_report_that_is_gone_or_unreadable_leaves_no_pass_behind() {
     }
     let gone = reports.path().join("sound.json");
     fs::remove_file(&gone).unwrap();
-    let matrix = Site::new().write(&[Input::Envelope(gone)], &site).unwrap();
+    let matrix = Site::new().write(&[Input::report(gone)], &site).unwrap();
 
     assert_eq!(matrix.uncounted[0].reason, Reason::Unreadable);
     assert_eq!(badge(site.path(), "sound"), "unreadable");
@@ -109,7 +109,10 @@ fn an_input_is_never_replaced() {
     save(Draft::fixture("sound"), reports.path().join("matrix.json"));
     let before = files(reports.path());
     let result = Site::new().write(&Input::find([&reports]).unwrap(), &reports);
-    assert!(matches!(result, Err(SiteError::WouldReplaceInput { .. })), "{result:?}");
+    assert!(
+        matches!(result, Err(SiteError::File(cukeproof_render::report::WriteError::ReplacesInput { .. }))),
+        "{result:?}"
+    );
     assert_eq!(files(reports.path()), before);
 }
 

@@ -95,7 +95,11 @@ fn copied(urls: &[&str], allows_elsewhere: bool) -> (Vec<String>, Vec<String>) {
         json!({"url": url.replace("HERE", folder.path().to_str().unwrap())})
     };
     let stream = attaching(urls.iter().map(named));
-    let reporter = if allows_elsewhere { Reporter::new().attachments_base(elsewhere.path()) } else { Reporter::new() };
+    let reporter = if allows_elsewhere {
+        Reporter::with_loader(Loader::new().attachments_base(elsewhere.path()))
+    } else {
+        Reporter::new()
+    };
     let site = Site::within(folder, reporter, &stream);
     let contents = site.files("attachments").iter().map(|name| site.source(&format!("attachments/{name}"))).collect();
     (contents, site.written.warnings)

@@ -42,9 +42,10 @@ fn capabilities_and_deviations_are_listed_and_mark_their_scenarios() {
 #[test]
 fn completeness_is_shown_with_the_verdict() {
     let verifier = Verifier::new().suite(Suite::open(fixture("suite")).unwrap());
-    for (reporter, words) in
-        [(Reporter::new(), "completeness unproven"), (Reporter::new().verifier(verifier), "completeness proven")]
-    {
+    for (reporter, words) in [
+        (Reporter::new(), "completeness unproven"),
+        (Reporter::with_loader(Loader::new().verifier(verifier)), "completeness proven"),
+    ] {
         let site = report("sound", reporter);
         for page in [site.results(), site.specifications()] {
             assert!(page.texts(".facts")[0].contains(words), "{:?}", page.texts(".facts"));

@@ -64,7 +64,7 @@ fn an_earlier_reports_attachments_go_and_other_files_stay() {
 fn an_input_that_cannot_be_read_leaves_the_earlier_report() {
     let site = Site::of(&one_scenario());
     let before = site.source("index.html");
-    let error = Reporter::new().write(&[Input::Stream(site.path("absent.ndjson"))], site.path("")).unwrap_err();
-    assert!(matches!(error, ReportError::Open(_)), "{error}");
+    let error = Reporter::new().write(&[Input::stream(site.path("absent.ndjson"))], site.path("")).unwrap_err();
+    assert!(matches!(error, ReportError::Load(_)), "{error}");
     assert!(site.source("index.html") == before);
 }

@@ -226,7 +226,11 @@ fn shards_are_one_run_and_features_with_one_name_are_one() {
 #[test]
 fn the_pages_are_the_same_however_the_stream_is_saved_or_read() {
     let clean = Site::of(&mixed()).source("index.html");
-    assert!(clean == Site::with(Reporter::new().threads(4.try_into().unwrap()), &mixed()).source("index.html"));
+    assert!(
+        clean
+            == Site::with(Reporter::with_loader(Loader::new().threads(4.try_into().unwrap())), &mixed())
+                .source("index.html")
+    );
     for saved in Saved::ALL {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("run.ndjson");

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use cukeproof_gherkin_join::{IdGenerator, compile_feature};
 use cukeproof_messages::{Product, Recorder, Slot, StepOutcome};
+pub use cukeproof_render::load::Loader;
 use cukeproof_render::report::{Reporter, Written};
 use cukeproof_rollup::Input;
 use cukeproof_test_support::{Stream, fixture};
@@ -27,7 +28,7 @@ impl Site {
     pub fn within(folder: TempDir, reporter: Reporter, stream: &Stream) -> Site {
         let path = folder.path().join("run.ndjson");
         fs::write(&path, stream.text()).unwrap();
-        let written = reporter.write(&[Input::Stream(path)], folder.path().join("site")).unwrap();
+        let written = reporter.write(&[Input::stream(path)], folder.path().join("site")).unwrap();
         Site { folder, written }
     }
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use cukeproof_render::report::{Redaction, Reporter};
+use cukeproof_render::captures::{JoinOptions, Redaction};
+use cukeproof_render::report::Reporter;
 use cukeproof_rollup::Outcome;
 use cukeproof_test_support::{Stream, fixture, seeded};
 use proptest::prelude::*;
@@ -76,7 +77,7 @@ fn each_attempt_has_its_own_diagram_and_repeats_collapse() {
         (arrows, attempts[0].texts("text.loop").concat().split(" · ").next().unwrap().to_owned())
     };
     assert_eq!(polls(Reporter::new()), (1, "loop ×5".into()));
-    assert_eq!(polls(Reporter::new().collapse(false)), (5, String::new()));
+    assert_eq!(polls(joining(|options| options.collapse = false)), (5, String::new()));
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn no_file_of_the_report_holds_a_secret_unless_that_is_asked_for() {
         SECRETS.map(|secret| all.contains(secret))
     };
     assert_eq!(leaked(Reporter::new()), [false; 3]);
-    assert_eq!(leaked(Reporter::new().redaction(Redaction::none())), [true; 3]);
+    assert_eq!(leaked(Reporter::with_loader(Loader::new().redaction(Redaction::none()))), [true; 3]);
 }
 
 #[test]
@@ -111,9 +112,9 @@ fn unknown_traffic_is_an_incomplete_test_unless_it_is_folded() {
     assert_eq!(site.results().case("warm-up").attr("data-status"), Some("incomplete"));
     assert_eq!(site.results().texts("[data-status=passed] p.soft"), ["No traffic was captured."]);
 
-    let site = ingest(Reporter::new().fold_unknown("Background jobs"), false, &[request("warm-up")], &log);
+    let site = ingest(joining(|options| options.fold_unknown = true), false, &[request("warm-up")], &log);
     assert_eq!((site.written.outcome, site.written.counts.total), (Outcome::Passed, 1));
-    assert_eq!(site.results().texts("#outside-any-test :is(h2, .call code)"), ["Background jobs", "GET /health"]);
+    assert_eq!(site.results().texts("#outside-any-test :is(h2, .call code)"), ["Outside any test", "GET /health"]);
 }
 
 #[test]
@@ -169,4 +170,10 @@ proptest! {
         let targets = page.attributes(".call > div", "id");
         prop_assert!(page.attributes("svg a", "href").iter().all(|arrow| targets.contains(&&arrow[1..])));
     }
+}
+
+fn joining(change: fn(&mut JoinOptions)) -> Reporter {
+    let mut options = JoinOptions::new();
+    change(&mut options);
+    Reporter::with_loader(Loader::new().join_options(options))
 }

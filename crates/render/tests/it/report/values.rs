@@ -21,7 +21,7 @@ fn in_memory(name: &str, stream: &Stream) -> [Input; 1] {
 fn an_upload_is_verified_and_drawn_in_memory() {
     let upload = ["sound.json", "sound.ndjson"]
         .map(|name| InputFile::in_memory(name, std::fs::read(fixture("reports").join(name)).unwrap()));
-    let inputs: Vec<_> = Finder::new().find_among(upload).into_iter().map(Input::from).collect();
+    let inputs = Finder::new().find_among(upload).unwrap();
     let sink = MemorySink::new();
     Reporter::new().draw(&inputs, &sink).unwrap();
     let on_disk = Site::open(Reporter::new(), &[&fixture("reports/sound.json")]);
@@ -44,7 +44,7 @@ fn the_pages_are_the_same_for_any_number_of_threads() {
     let inputs = in_memory("run", &super::folder::large());
     let [one, three] = [1, 3].map(|threads| {
         let sink = MemorySink::new();
-        Reporter::new().threads(NonZeroUsize::new(threads).unwrap()).draw(&inputs, &sink).unwrap();
+        Reporter::with_loader(Loader::new().threads(NonZeroUsize::new(threads).unwrap())).draw(&inputs, &sink).unwrap();
         sink.into_files()
     });
     assert!(one.len() > 2 && one == three);
@@ -58,8 +58,9 @@ fn single_file(limit: u64, sizes: &[usize]) -> (String, Vec<String>) {
         json!({"attachment": {"body": body, "contentEncoding": "BASE64", "mediaType": "image/png", "fileName": size.to_string()}})
     }));
     let folder = tempfile::tempdir().unwrap();
-    let reporter = Reporter::new().single_file_limit(limit);
-    let written = reporter.write_single_file(&in_memory("run", &stream), folder.path().join("run.html")).unwrap();
+    let reporter = Reporter::new();
+    let written =
+        reporter.write_single_file(&in_memory("run", &stream), folder.path().join("run.html"), limit).unwrap();
     (std::fs::read_to_string(written.index).unwrap(), written.warnings)
 }
 
@@ -86,7 +87,7 @@ fn a_single_file_never_leaves_out_results() {
 fn each_link_of_a_single_file_leads_to_one_place_within_it() {
     let file = tempfile::tempdir().unwrap();
     let reporter = Reporter::new().captures([fixture("traffic/run")]);
-    let written = reporter.write_single_file(&[], file.path().join("run.html")).unwrap();
+    let written = reporter.write_single_file(&[], file.path().join("run.html"), u64::MAX).unwrap();
     let page = Html::parse_document(&std::fs::read_to_string(written.index).unwrap());
     let ids = page.attributes("[id]", "id");
     assert_eq!(ids.iter().collect::<std::collections::HashSet<_>>().len(), ids.len());

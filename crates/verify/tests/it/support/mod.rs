@@ -5,7 +5,7 @@ use cukeproof_test_support::Draft;
 use cukeproof_verify::{Code, Input, Severity, Verification, Verifier};
 
 pub fn verify(verifier: &Verifier, draft: &Draft) -> Verification {
-    verifier.verify(&Input::Envelope(draft.write().envelope.clone())).unwrap()
+    verifier.verify(&Input::report(draft.write().envelope.clone())).unwrap()
 }
 
 /// The codes of one severity, each once.

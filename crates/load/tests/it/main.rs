@@ -1,0 +1,2 @@
+mod diff;
+mod diff_inputs;
