@@ -7,9 +7,10 @@ branding:
 inputs:
   args:
     description: >-
-      A command that has `--format markdown`, with its arguments, such as `summary shards --check`. Quotes group words;
-      nothing is expanded. Without it, the action only installs.
+      `ci`, or a command that has `--format markdown`, with its arguments, such as `verify reports`. Quotes group words;
+      nothing is expanded. If it is empty, the action only installs.
     required: false
+    default: ci
   version:
     description: The release to install, such as `0.1.0`. The default is the action's own version.
     required: false

@@ -1,8 +1,8 @@
 //! No stream passes with a canonical scenario that neither passed nor was skipped.
 #![no_main]
 
-use cukeproof_envelope::Envelope;
-use cukeproof_rollup::{Outcome, RunBuilder, Status};
+use cukeproof_envelope::DigestReader;
+use cukeproof_rollup::{Input, Outcome, RunBuilder, Status};
 use cukeproof_verify::{Verdict, Verifier};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,8 +17,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let all_green = run.all_scenarios().all(|scenario| scenario.is_extension() || is_green(scenario.status()));
 
-    let envelope = Envelope::from_slice(include_bytes!("../../fixtures/reports/sound.json")).expect("a sound envelope");
-    let verification = Verifier::new().verify_run("report", envelope, run);
+    let mut envelope: serde_json::Value =
+        serde_json::from_slice(include_bytes!("../../fixtures/reports/sound.json")).expect("a sound envelope");
+    let mut hashed = DigestReader::new(bytes);
+    std::io::copy(&mut hashed, &mut std::io::sink()).expect("memory is readable");
+    envelope["results"]["digest"] = hashed.finish().to_string().into();
+    let report = Input::report_bytes("report.json", envelope.to_string(), bytes);
+    let Ok(verification) = Verifier::new().verify(&report) else { return };
     serde_json::to_vec(&verification).expect("a verification serialises");
     assert!(verification.verdict() != Verdict::Passed || (all_green && verification.counts().total > 0));
 });

@@ -7,12 +7,17 @@ words=$(xargs printf '%s\n' <<<"$CUKEPROOF_ARGS") || exit 2
 arguments=()
 while IFS= read -r word; do arguments+=("$word"); done <<<"$words"
 
-# The output quotes the tests' messages, which must not act as workflow commands.
-resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
-echo "::stop-commands::$resume"
 status=0
-cukeproof "${arguments[@]}" --format markdown | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
-echo "::$resume::"
+if [ "${arguments[0]}" = ci ]; then
+    # It writes annotations and the job summary itself.
+    cukeproof "${arguments[@]}" || status=$?
+else
+    # The output quotes the tests' messages, which must not act as workflow commands.
+    resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+    echo "::stop-commands::$resume"
+    cukeproof "${arguments[@]}" --format markdown | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
+    echo "::$resume::"
+fi
 
 # Why a gate failed or an input was refused goes to the log, and the summary above may look green without it.
 if [ "$status" != 0 ]; then

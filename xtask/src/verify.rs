@@ -9,7 +9,8 @@ use xshell::{Shell, cmd};
 pub fn fixtures(shell: &Shell) -> Result<()> {
     let cukeproof = crate::build_cli(shell, "dev")?;
     // That report's stream is stored gzipped under another name, and a test of its own unpacks it.
-    let verify = cmd!(shell, "{cukeproof} verify fixtures --exclude stored/in-memory.* --format json");
+    let verify =
+        cmd!(shell, "{cukeproof} verify fixtures --exclude stored/in-memory.* --exclude fixtures/cases --format json");
     let found = verify.ignore_status().read()?;
     let found: Value = serde_json::from_str(&found).context("cukeproof verify gave no JSON")?;
     ensure!(found["unreadable"] == Value::Array(Vec::new()), "could not read {}", found["unreadable"]);

@@ -80,8 +80,8 @@ impl RunInfo {
         let end = |run: &RunInfo| run.started.as_millisecond() as f64 + run.duration_ms.unwrap_or_default();
         match (lacks_a_shard_of(stored, self) && !stored.shard_ids.is_empty(), lacks_a_shard_of(self, stored)) {
             // One shard was run again.
-            (true, true) => end(self) >= end(stored),
-            (has_more, lacks_one) if has_more || lacks_one => has_more,
+            (true, true) if self.id != stored.id => end(self) >= end(stored),
+            (has_more, lacks_one) if has_more != lacks_one => has_more,
             // Leaving out the file that was not read must not turn the run green.
             _ => self.outcome != stored.outcome && stored.outcome != Outcome::Incomplete,
         }

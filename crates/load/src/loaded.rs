@@ -2,7 +2,7 @@ use cukeproof_captures::{AttachedFiles, Joined};
 use cukeproof_history::{History, RunRecord, Trends, Window};
 use cukeproof_redact::{Redactor, TextKind};
 use cukeproof_rollup::inputs::InputFile;
-use cukeproof_rollup::{ExitStatus, Run, Summary};
+use cukeproof_rollup::{ExitStatus, Reason, Run, Summary};
 use cukeproof_verify::{Verdict, Verification};
 
 use crate::RunContext;
@@ -36,8 +36,14 @@ impl LoadedRun {
     /// adds.
     pub fn verdict(&self) -> Option<Verdict> {
         let is_given = |verdict: &Verdict| self.verifications.iter().any(|it| it.verdict() == *verdict);
-        let of_whole =
-            self.verifications.first().filter(|it| self.is_one_report && it.outcome() == Some(self.run.outcome()));
+        let is_as_verified = |verification: &&Verification| {
+            let adds_nothing = self.joined.run_status().is_none()
+                && self.joined.counts(&self.run) == self.run.all_scenarios().collect();
+            let kinds: Vec<_> = verification.reasons().iter().map(|reason| reason.kind).collect();
+            let is_known = |reason: &Reason| reason.kind.is_shown_by_results() || kinds.contains(&reason.kind);
+            self.is_one_report && adds_nothing && self.run.reasons().iter().all(is_known)
+        };
+        let of_whole = self.verifications.first().filter(is_as_verified);
         [Verdict::Invalid, Verdict::Failed].into_iter().find(is_given).or(of_whole.map(Verification::verdict))
     }
 

@@ -30,16 +30,16 @@ impl Loader {
         let loaded =
             self.clone().redaction(Redaction::none()).load(&inputs.map_err(LoadError::file(std::env::temp_dir()))?)?;
         let Some((input, earlier)) = earlier else { return Ok(loaded) };
-        let kept: HashSet<_> = failures(&loaded.run).collect();
-        match failures(&earlier).find(|failure| !kept.contains(failure)) {
+        let has_failed_once = |it: &Scenario<'_>| it.attempts().any(|attempt| attempt.status().is_failure());
+        let kept: HashSet<_> = failures(&loaded.run, has_failed_once).collect();
+        match failures(&earlier, |it| it.status().is_failure()).find(|failure| !kept.contains(failure)) {
             Some(failure) => Err(LoadError::LosesFailure { path: input.path().to_owned(), failure }),
             None => Ok(loaded),
         }
     }
 }
 
-fn failures(run: &Run) -> impl Iterator<Item = String> {
-    let has_failed = |scenario: &Scenario<'_>| scenario.attempts().any(|attempt| attempt.status().is_failure());
+fn failures(run: &Run, has_failed: fn(&Scenario<'_>) -> bool) -> impl Iterator<Item = String> {
     let keys = run.scenarios().filter(has_failed).map(|scenario| scenario.key().to_owned());
     keys.chain(run.errors().into_iter().map(|error| error.message))
 }

@@ -60,11 +60,12 @@ impl<'s> HeldAttachments<'s> {
                 Ok(hidden) => body = hidden.unwrap_or(body),
                 Err(why) => {
                     body = format!("This attachment is left out, because {why}.").into_bytes();
-                    attachment.media_type = "text/plain".to_owned();
+                    (attachment.media_type, attachment.content_encoding) =
+                        ("text/plain".to_owned(), ContentEncoding::Identity);
                 }
             }
             (attachment.body, attachment.content_encoding) = match String::from_utf8(body) {
-                Ok(text) => (text, ContentEncoding::Identity),
+                Ok(text) => (text, attachment.content_encoding),
                 Err(bytes) => (BASE64.encode(bytes.into_bytes()), ContentEncoding::Base64),
             };
             self.sink.iter_mut().for_each(|sink| sink.accept(id, &attachment));
@@ -77,15 +78,17 @@ impl AttachmentSink for HeldAttachments<'_> {
     fn accept(&mut self, id: AttachmentId, attachment: &Attachment) {
         let may_hold_text =
             !(self.redactor.is_off() || attachment.body.is_empty() || Attachment::is_picture_body(&attachment.body));
-        let body = may_hold_text.then(|| decode_body(attachment).unwrap_or(attachment.body.as_bytes().into()));
+        let decoded = may_hold_text.then(|| decode_body(attachment));
+        // A body that cannot be decoded stays so, for the sink to deal with.
+        let encoding = if matches!(decoded, Some(None)) { ContentEncoding::Base64 } else { ContentEncoding::Identity };
+        let body = decoded.map(|decoded| decoded.unwrap_or(attachment.body.as_bytes().into()));
         let Some(body) = body.filter(|body| Pass::looks_into(body)) else {
             return self.sink.iter_mut().for_each(|sink| sink.accept(id, attachment));
         };
         // A file that cannot be searched teaches nothing, and is dealt with on release.
         let _ = Pass::Learn(&mut self.redactor).file(&body);
         if self.sink.is_some() && self.failure.is_none() {
-            let mut without_body =
-                Attachment::new(String::new(), ContentEncoding::Identity, attachment.media_type.clone());
+            let mut without_body = Attachment::new(String::new(), encoding, attachment.media_type.clone());
             without_body.file_name.clone_from(&attachment.file_name);
             self.held.push((id, without_body, body.len()));
             self.failure = self.bodies.write_all(&body).err();

@@ -9,7 +9,8 @@ use xshell::{Shell, cmd};
 use super::layout::{VERSION, packages_in};
 
 /// The `args` input, the exit status, and a text that the job summary has.
-const STEPS: [(&str, i32, &str); 4] = [
+const STEPS: [(&str, i32, &str); 5] = [
+    ("ci failing.ndjson", 1, "What went wrong"),
     ("verify sound.json", 0, "passed"),
     ("summary failing.ndjson\n  --tags 'not @absent' --check", 1, "1 failed"),
     ("verify doctored.json", 3, "invalid"),
@@ -21,6 +22,7 @@ pub fn run(shell: &Shell, dist: &Path) -> Result<()> {
     let ([archive], [checksum]) = (packages_in(shell, dist, ".tar.gz")?, packages_in(shell, dist, ".sha256")?);
     shell.copy_file(checksum, &release)?;
     shell.set_var("CUKEPROOF_RELEASES_URL", format!("file://{}/releases", here.display()).replace(' ', "%20"));
+    shell.set_var("GITHUB_ACTIONS", "true");
     shell.set_var("GITHUB_ACTION_PATH", crate::root());
     shell.set_var("RUNNER_OS", if cfg!(target_os = "macos") { "macOS" } else { "Linux" });
     shell.set_var("RUNNER_ARCH", if ARCH == "aarch64" { "ARM64" } else { "X64" });
@@ -42,7 +44,12 @@ pub fn run(shell: &Shell, dist: &Path) -> Result<()> {
     for (arguments, status, expected) in STEPS {
         shell.write_file("GITHUB_STEP_SUMMARY", "")?;
         shell.set_var("CUKEPROOF_ARGS", arguments);
-        expect(shell, "summarize.sh", status, "::stop-commands::")?;
+        expect(
+            shell,
+            "summarize.sh",
+            status,
+            if arguments.starts_with("ci ") { "::error " } else { "::stop-commands::" },
+        )?;
         let (summary, outputs) = (shell.read_file("GITHUB_STEP_SUMMARY")?, shell.read_file("GITHUB_OUTPUT")?);
         ensure!(summary.contains(expected), "the job summary of `{arguments}` lacks `{expected}`:\n{summary}");
         ensure!(outputs.ends_with(&format!("exit-status={status}\n")), "`{arguments}` gave the outputs {outputs}");

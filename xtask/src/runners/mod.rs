@@ -1,6 +1,7 @@
 //! Real runners on the features in `fixtures/runners/recipe`, and real consumers on what we make of their results.
 
 mod consumers;
+mod node;
 mod producers;
 mod tally;
 
@@ -45,17 +46,23 @@ pub fn run(shell: &Shell, args: Args) -> Result<()> {
                 .write_file(fixtures.join(file), shell.read_file(file)?.replace(&*path.to_string_lossy(), "/build"))?;
         }
     }
-    consumers::run_all(&workspace)
+    consumers::run_all(&workspace)?;
+    node::run_all(&workspace)
 }
 
 impl Workspace<'_> {
     fn cukeproof(&self, words: &str) -> Cmd<'_> {
-        self.shell.cmd(&self.cukeproof).args(words.split(' ')).quiet()
+        // On GitHub, `ci` would report our examples' failures as the job's.
+        self.shell.cmd(&self.cukeproof).args(words.split(' ')).env_remove("GITHUB_ACTIONS").quiet()
     }
 
     /// Our count of an input's scenarios.
     fn count(&self, input: &str) -> Result<Tally> {
         Tally::of_summary(&self.cukeproof("summary -f json").arg(input).ignore_stderr().read()?)
+    }
+
+    fn count_with_rerun(&self, input: &str, rerun: &str) -> Result<Tally> {
+        Tally::of_summary(&self.cukeproof("summary -f json").args([input, "--reruns", rerun]).read()?)
     }
 
     /// Fetches the dependencies of `project`'s pom and compiles `source`. Returns the class path.

@@ -22,7 +22,7 @@ pub(super) fn run_all(workspace: &Workspace<'_>) -> Result<[&'static str; 5]> {
 }
 
 /// Runs a runner, which fails since some scenarios do, and reads the line of counts that has `mark`.
-fn printed(name: &str, runner: Cmd<'_>, mark: &str) -> Result<Tally> {
+pub(super) fn printed(name: &str, runner: Cmd<'_>, mark: &str) -> Result<Tally> {
     let tally = Tally::printed(&runner.quiet().ignore_status().ignore_stderr().read()?, mark)?;
     println!("\n{name} prints: {tally}");
     Ok(tally)
@@ -44,7 +44,9 @@ fn cucumber_jvm(workspace: &Workspace<'_>) -> Result<()> {
     let rerun = printed("Its rerun", cucumber().args(["-p", "message:rerun.ndjson", "@rerun.txt"]), " scenarios (")?;
     rerun.must_be(&Tally::from_iter([("passed", 1), ("failed", 4)]), "our list")?;
     workspace.cukeproof("merge --rerun cucumber-jvm.ndjson rerun.ndjson -o").arg(MERGED).run()?;
-    workspace.count(MERGED)?.must_be(&counts.moving_one("failed", Some("passed"))?, "merged")?;
+    let joined = counts.moving_one("failed", Some("passed"))?;
+    workspace.count(MERGED)?.must_be(&joined, "merged")?;
+    workspace.count_with_rerun("cucumber-jvm.json", "rerun.ndjson")?.must_be(&joined, "its JSON with that rerun")?;
     only_the_door_is_flaky(workspace, MERGED)?;
     Ok(shell.remove_path(DOOR_WAS_TRIED)?)
 }
@@ -76,7 +78,8 @@ fn behave(workspace: &Workspace<'_>) -> Result<()> {
 
     workspace.cukeproof("scenarios behave.json --status failed --format rerun -o rerun.txt").run()?;
     let rerun = printed("Its rerun", behave("rerun.json").arg("@rerun.txt"), " scenarios passed")?;
-    rerun.failing(&["hook_error"]).must_be(&Tally::from_iter([("failed", 4), ("skipped", 6)]), "our list")
+    rerun.failing(&["hook_error"]).must_be(&Tally::from_iter([("failed", 4), ("skipped", 6)]), "our list")?;
+    workspace.count_with_rerun("behave.json", "rerun.json")?.must_be(&expected, "joined")
 }
 
 fn pytest_bdd(workspace: &Workspace<'_>) -> Result<()> {
@@ -86,9 +89,16 @@ fn pytest_bdd(workspace: &Workspace<'_>) -> Result<()> {
     let counts = printed("pytest-bdd", pytest, " passed")?;
     // What its file loses, as docs/runners.md says: a skip, an undefined step, and errors in a fixture.
     let expected = counts.moving_one("skipped", Some("passed"))?.moving_one("failed", Some("passed"))?;
+    let expected = expected.moving_one("errors", None)?.moving_one("errors", None)?;
+    workspace.count("pytest-bdd.json")?.must_be(&expected, "its JSON")?;
+
+    // It takes no list of lines.
+    let pytest =
+        cmd!(shell, "python/bin/pytest -q --tb=no -W ignore --last-failed --cucumber-json rerun.json test_shed.py");
+    printed("Its rerun", pytest, " passed")?;
     workspace
-        .count("pytest-bdd.json")?
-        .must_be(&expected.moving_one("errors", None)?.moving_one("errors", None)?, "its JSON")
+        .count_with_rerun("pytest-bdd.json", "rerun.json")?
+        .must_be(&expected.moving_one("failed", Some("passed"))?, "joined")
 }
 
 fn only_the_door_is_flaky(workspace: &Workspace<'_>, file: &str) -> Result<()> {

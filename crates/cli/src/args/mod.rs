@@ -15,7 +15,7 @@ use cukeproof_rollup::inputs::InputFile;
 pub use expected::Expected;
 pub use history::{HistoryArgs, warn_of_unknown_branch};
 pub use owner::Owner;
-pub use run::{Job, RunArgs, Traffic};
+pub use run::{Job, RunArgs};
 pub use secrets::Secrets;
 pub use sources::{Config, Exclude, Paths, RunPaths, parse_environment};
 pub use trust::Trust;

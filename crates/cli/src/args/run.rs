@@ -21,6 +21,12 @@ pub struct RunArgs {
     expected: Expected,
     #[command(flatten)]
     secrets: Secrets,
+    /// Captured requests and responses: a file, a glob, or a folder. A secret in them is hidden in the results too
+    #[arg(long, value_name = "PATH", help_heading = "Traffic")]
+    captures: Vec<PathBuf>,
+    /// A log of tests, with their steps, assertions and attachments
+    #[arg(long, value_name = "FILE", help_heading = "Traffic")]
+    tests: Vec<PathBuf>,
     /// The commit that was tested [default: what the results say]
     #[arg(long, value_name = "HASH", help_heading = "Build")]
     commit: Option<String>,
@@ -30,17 +36,6 @@ pub struct RunArgs {
     /// The page of the build [default: what the results say]
     #[arg(long, value_name = "URL", help_heading = "Build")]
     build_url: Option<String>,
-}
-
-#[derive(Debug, Default, clap::Args)]
-#[command(next_help_heading = "Traffic")]
-pub struct Traffic {
-    /// Captured requests and responses: a file, a glob, or a folder
-    #[arg(long, value_name = "PATH")]
-    captures: Vec<PathBuf>,
-    /// A log of tests, with their steps, assertions and attachments
-    #[arg(long, value_name = "FILE")]
-    tests: Vec<PathBuf>,
 }
 
 /// A run that is yet to be read, with all that the flags and settings say of it.
@@ -55,12 +50,7 @@ pub struct Job {
 }
 
 impl RunArgs {
-    /// For a command that draws no traffic.
     pub fn job(&self, threads: NonZeroUsize) -> anyhow::Result<Job> {
-        self.job_with(None, threads)
-    }
-
-    pub fn job_with(&self, traffic: Option<&Traffic>, threads: NonZeroUsize) -> anyhow::Result<Job> {
         let mut job = Job::new(&self.paths, &self.expected, threads)?;
         let settings = &job.settings;
         let (mut build, mut of_settings, mut context) = (Build::default(), Build::default(), ContextOptions::default());
@@ -72,8 +62,7 @@ impl RunArgs {
 
         let present: Vec<_> =
             settings.captures.0.iter().filter(|path| captures::Sources::any_at(path)).cloned().collect();
-        let captures = traffic.map(|traffic| flags_or(&traffic.captures, &present)).unwrap_or_default();
-        let tests = flags_or(traffic.map_or(&[], |traffic| &traffic.tests), &settings.tests.0);
+        let (captures, tests) = (flags_or(&self.captures, &present), flags_or(&self.tests, &settings.tests.0));
         job.may_have_no_inputs = !(captures.is_empty() && tests.is_empty());
         // A file that is named as a capture or log is no shard, even if it is empty.
         job.finder = [&captures, &present, &tests].into_iter().flatten().fold(job.finder, Finder::pass_over);

@@ -9,7 +9,7 @@ use cukeproof_render::report::{
 use cukeproof_render::text;
 use cukeproof_rollup::{ExitStatus, Input};
 
-use crate::args::{HistoryArgs, Job, RunArgs, Traffic};
+use crate::args::{HistoryArgs, Job, RunArgs};
 use crate::output::{Destination, warning};
 
 /// Publish a run as living documentation, with its traffic. Several inputs are shards of one run
@@ -54,8 +54,6 @@ pub struct Pages {
     /// Also copy files that attachments name from within this folder
     #[arg(long, value_name = "DIR")]
     attachments_base: Option<PathBuf>,
-    #[command(flatten)]
-    traffic: Traffic,
     /// Draw traffic that belongs to no known test under this heading, where it counts for nothing
     #[arg(long, value_name = "NAME", help_heading = "Traffic")]
     fold_unknown: Option<String>,
@@ -109,7 +107,7 @@ impl Pages {
         let mut join = JoinOptions::new();
         (join.fold_unknown, join.collapse) = (self.fold_unknown.is_some(), !self.no_collapse);
         join.feature = self.feature.clone().unwrap_or(join.feature);
-        let job = run.job_with(Some(&self.traffic), threads)?;
+        let job = run.job(threads)?;
         Ok(job.with(|loader| self.attachments_base.iter().fold(loader.join_options(join), Loader::attachments_base)))
     }
 

@@ -90,7 +90,11 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
         [] => scenario.status() != Status::NotRun,
         wanted => wanted.iter().any(|wanted| wanted.selects(*scenario)),
     };
-    let scenarios: Vec<_> = run.all_scenarios().filter(is_wanted).collect();
+    // What a declared filter left out is not to be run again.
+    let is_left_out = |it: &Scenario<'_>| {
+        matches!(args.format, Format::Rerun) && it.status() == Status::NotRun && !run.gate().expects(it.tags())
+    };
+    let scenarios: Vec<_> = run.all_scenarios().filter(|it| is_wanted(it) && !is_left_out(it)).collect();
     let not_run = run.all_scenarios().len() - run.scenarios().count();
     if args.status.is_empty() && not_run > 0 {
         warning(format_args!("{not_run} more never started; `--status notRun` lists them"));

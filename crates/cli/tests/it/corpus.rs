@@ -83,9 +83,9 @@ fn the_cases_give_their_right_results() {
     let exits = [
         ("verify honest/playwright-tag-id.ndjson", 0),
         ("diff honest/playwright-steady.ndjson honest/playwright-flaky.ndjson", 0),
-        ("summary --check --all-ran shards/playwright/shard-2.ndjson", 1),
-        ("summary --check shards/playwright/shard-2.ndjson", 0),
-        ("summary --check shards/dry-run.ndjson", 0),
+        ("summary --check shards/playwright/shard-2.ndjson", 1),
+        ("summary --check --allow-partial shards/playwright/shard-2.ndjson", 0),
+        ("summary --check shards/dry-run.ndjson", 1),
         ("summary --check --min-passed 1 shards/dry-run.ndjson", 1),
     ];
     for (words, code) in exits {
@@ -101,15 +101,18 @@ fn the_cases_give_their_right_results() {
         ("--rerun reruns/fixed", "passed", [1, 1, 0, 1], ""),
         ("--rerun reruns/broke", "failed", [1, 0, 1, 0], ""),
         ("--rerun reruns/skipped", "failed", [1, 0, 1, 0], ""),
-        ("--rerun reruns/other-uri", "failed", [2, 1, 1, 0], "reruns nothing"),
+        ("--rerun reruns/other-uri", "passed", [1, 1, 0, 1], ""),
     ];
     for (words, outcome, counts, warning) in results {
         let merged = in_cases(&format!("merge {words}"));
         assert!(merged.err.contains(warning) && merged.err.is_empty() == warning.is_empty(), "{words}: {}", merged.err);
-        let direct =
-            Some(words).filter(|it| !it.starts_with("--")).map(|it| in_cases(&format!("summary -f json {it}")));
-        for summary in
-            direct.into_iter().chain([crate::support::piped(&merged.out, "summary -f json -")]).map(|it| it.json())
+        let direct = Some(words)
+            .filter(|it| !it.starts_with("--"))
+            .map(|it| in_cases(&format!("summary --allow-partial -f json {it}")));
+        for summary in direct
+            .into_iter()
+            .chain([crate::support::piped(&merged.out, "summary --allow-partial -f json -")])
+            .map(|it| it.json())
         {
             let counted =
                 ["total", "passed", "failed", "flaky"].map(|name| summary["scenarios"][name].as_u64().unwrap());

@@ -64,7 +64,7 @@ fn a_file_that_may_hold_results_and_is_not_read_is_named_and_fails_the_gate() {
         ("b.ndjson", prefixed.as_bytes(), "may have been a message"),
         ("b.ndjson", br#"{"message":"Artifact not found"}"#, "JSON of another kind"),
         ("b.ndjson", b"<html>502</html>", "HTML"),
-        ("b.ndjson", b"", "holds no run"),
+        ("b.ndjson", b"", "it is empty"),
         ("b.jsonl", &without_bom, "UTF-16"),
         ("b.ndjson.xz", b"\xfd7zXZ\0", "xz"),
         ("b.zip", b"PK\x03\x04", "zip"),
@@ -78,10 +78,9 @@ fn a_file_that_may_hold_results_and_is_not_read_is_named_and_fails_the_gate() {
 }
 
 #[test]
-fn archives_share_one_warning_and_fail_only_all_ran() {
-    let folder = folder(&[("traces/1.zip", b"PK\x03\x04"), ("traces/2.zip", b"PK\x03\x04")]);
-    let ran = run("summary --check", &[&folder.path()]);
-    assert!(ran.code == 0 && ran.err.lines().count() == 1 && ran.err.contains("1 more"), "{}", ran.err);
+fn a_damaged_archive_may_be_a_shard() {
+    let folder = folder(&[("traces/1.zip", b"PK\x03\x04")]);
+    assert_eq!(gate(folder.path(), "").json()["outcome"], "incomplete");
     assert_eq!(gate(folder.path(), "--exclude traces").code, 0);
 }
 

@@ -46,6 +46,6 @@ fn when_a_file_is_absent() {
 #[test]
 fn when_a_folder_cannot_be_made() {
     let (inputs, under_a_file) = (Input::find([fixture("reports/sound.json")]).unwrap(), fixture("README.md/site"));
-    assert_said_once(Site::new().write(&inputs, &under_a_file).err(), "(os error");
-    assert_said_once(Reporter::new().write(&inputs, &under_a_file).err(), "(os error");
+    assert_said_once(Site::new().write(&inputs, &under_a_file).err(), "did not write it");
+    assert_said_once(Reporter::new().write(&inputs, &under_a_file).err(), "did not write it");
 }

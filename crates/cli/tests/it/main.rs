@@ -1,3 +1,4 @@
+mod cases;
 mod compare;
 mod compile;
 mod corpus;
@@ -10,6 +11,7 @@ mod library_errors;
 mod merge;
 mod no_harm;
 mod outputs;
+mod pipeline;
 mod read_back;
 mod report;
 mod seal;

@@ -39,7 +39,7 @@ fn shards_become_one_sound_run_with_their_counts() {
 fn a_rerun_becomes_the_next_attempt() {
     let stream = merged("merge --rerun", runs("shard-1", "rerun"));
     let summary = summary(&stream);
-    assert_eq!(summary["outcome"], "passed");
+    assert_eq!(summary["outcome"], "partial", "the other shard is not there");
     assert_eq!(["total", "failed", "flaky"].map(|count| &summary["scenarios"][count]), [4, 0, 1]);
     let mut stream = Stream::parse(stream);
     let [failed, ..] = stream.ids_of("FAILED");
@@ -77,5 +77,5 @@ fn runs_with_no_start_or_finish_merge_soundly() {
         stream.0.retain(|message| !message.to_string().contains("testRunHook"));
         stream
     });
-    assert_eq!(piped(&merged("merge", bare), "verify -").code, 0);
+    assert_eq!(piped(&merged("merge", bare), "verify - --allow-partial").code, 0);
 }

@@ -30,13 +30,16 @@ fn no_output_overwrites_an_input() {
 fn merge_replaces_its_own_earlier_output_and_does_not_read_it() {
     let folder = tempfile::tempdir().unwrap();
     let (shard, all) = (folder.path().join("1.ndjson"), folder.path().join("all.ndjson"));
-    for (name, total) in [("shard-1", 4), ("shard-2", 3)] {
+    for (name, total) in [("shard-2", 3), ("shard-1", 4)] {
         fs::copy(fixture(&format!("runs/{name}.ndjson")), &shard).unwrap();
         assert_eq!(run("merge", &[&folder.path(), &"-o", &all]).code, 0);
         assert_eq!(run("merge", &[&shard, &all, &"-o", &all]).code, 0);
         assert_eq!(run("summary -f json", &[&all]).json()["scenarios"]["total"], total);
     }
-    assert_eq!(run("merge runs/shard-1.ndjson", &[&all, &"-o", &all]).code, 2);
+    assert_eq!(run("merge runs/shard-2.ndjson", &[&all, &"-o", &all]).code, 2);
+    fs::copy(fixture("runs/shard-2.ndjson"), &shard).unwrap();
+    let refused = run("merge", &[&folder.path(), &"-o", &all]);
+    assert!(refused.code == 2 && refused.err.contains("a failure that no other input has"), "{}", refused.err);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn assert_still_printed<T: DeserializeOwned>(words: &str, stored: &str) {
 
 #[test]
 fn its_files_give_every_field_and_value_that_they_gave_and_its_json_is_read() {
-    assert_still_printed::<SummaryOutput>("summary stored/rerun.ndjson --by feature", "summary.json");
+    assert_still_printed::<SummaryOutput>("summary stored/rerun.ndjson --allow-partial --by feature", "summary.json");
     assert_still_printed::<ScenariosOutput>("scenarios stored/rerun.ndjson", "scenarios.json");
     assert_still_printed::<VerifyOutput>("verify stored/sealed.json --suite suite", "verify.json");
     assert_still_printed::<Comparison>("diff reports/sound.json stored/sealed.json", "diff.json");

@@ -21,6 +21,7 @@ impl Ran {
 pub fn command(words: &str, paths: &[&dyn AsRef<OsStr>]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cukeproof"));
     command.current_dir(fixture("")).args(words.split_whitespace()).args(paths).env_remove("CLICOLOR_FORCE");
+    command.env_remove("GITHUB_ACTIONS");
     command
 }
 
@@ -38,4 +39,9 @@ pub fn piped(input: &str, words: &str) -> Ran {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
     finish(command(words, &[]).stdin(file))
+}
+
+/// The command in another folder: one within `fixtures/`, or anywhere.
+pub fn run_in(folder: impl AsRef<std::path::Path>, words: &str) -> Ran {
+    finish(command(words, &[]).current_dir(fixture("").join(folder)))
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use cukeproof_rollup::inputs::{FindError, Finder};
+use cukeproof_rollup::inputs::{FindError, Finder, Format};
 use cukeproof_rollup::without_copies;
 use cukeproof_verify::{Input, OpenError};
 
@@ -56,7 +56,11 @@ impl Registry {
     /// Leaves out the inputs whose results others hold too, such as a run that was saved in both formats.
     #[must_use]
     pub fn without_copies(self) -> Self {
-        Registry { inputs: without_copies(self.inputs), ..self }
+        // Beside reports, a bare stream is listed even if it repeats one, so that its address says "not counted".
+        let has_reports = self.inputs.iter().any(Input::is_report);
+        let is_listed = |input: &Input| has_reports && input.file().format().is_ok_and(|it| it == Format::Messages);
+        let kept = without_copies(self.inputs.clone());
+        Registry { inputs: self.inputs.into_iter().filter(|it| kept.contains(it) || is_listed(it)).collect(), ..self }
     }
 
     /// As [`find`](Self::find), but reads no results, and so keeps the copies.

@@ -93,7 +93,7 @@ fn listed_only_admits_no_other_provider_and_no_bare_stream() {
     write_manifest(&folder, &format!("listed-only = true\n{ALPHA}"));
     submit(&folder, "alpha.json", "sound", "alpha", "1.0.0");
     submit(&folder, "lookalike.json", "sound", "Alpha", "1.0.0");
-    fs::write(folder.path().join("bare.ndjson"), Stream::fixture("reports/sound").text()).unwrap();
+    fs::write(folder.path().join("bare.ndjson"), Stream::fixture("runs/mixed").text()).unwrap();
     assert_eq!(uncounted(&matrix_in(&folder)), [(Reason::Unlisted, "unlisted-report"); 2]);
     let results = Registry::find(&Default::default(), &[&folder]).unwrap().verify(&Verifier::new());
     let verdicts: Vec<_> = results.iter().map(|it| it.as_ref().unwrap().verdict()).collect();

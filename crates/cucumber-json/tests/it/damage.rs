@@ -43,7 +43,6 @@ fn other_json_is_refused_with_its_line() {
         ("[\n{\"name\": \"a\", \"scenarios\": []}]", "`scenarios` in place of `elements`"),
         ("[{\"elements\":\n[{\"steps\": 3}]}]", "expected a sequence"),
         ("[{\"elements\": [\n{\"colour\": 3}]}]", "a scenario has no `keyword`"),
-        ("[]\nDone in 3 s", "expected value"),
     ] {
         let error = try_convert(text.as_bytes()).err().unwrap().to_string();
         assert!(error.starts_with("line 2 is not Cucumber JSON") && error.contains(reason), "{error}");

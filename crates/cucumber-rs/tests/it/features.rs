@@ -25,12 +25,15 @@ fn each_row_is_joined_to_its_own_line() {
 }
 
 #[test]
-fn a_filtered_run_keeps_its_rows_and_passes() {
+fn a_filtered_run_keeps_its_rows_and_is_partial() {
     let bench = Bench::new();
     run(bench.cucumber().filter_run(Path::new(ROWS), |_, _, scenario| scenario.name == "Adding 40"));
     let verification = verified(&bench);
     assert_eq!(lines(verification.run().unwrap()), [format!("{ROWS}:24 passed")]);
-    assert_eq!((verification.verdict(), verification.counts().not_run), (Verdict::Passed, 5));
+    assert_eq!(
+        (verification.outcome(), verification.counts().not_run),
+        (Some(cukeproof_verify::rollup::Outcome::Partial), 5)
+    );
 }
 
 #[test]

@@ -121,7 +121,10 @@ fn a_file_in_version_1_is_read_and_knows_its_runs_again() {
     fs::copy(cukeproof_test_support::fixture("stored/history-v1.db"), database.path()).unwrap();
     let [mixed, first, second] = ["runs/mixed", "runs/shard-1", "runs/shard-2"].map(Stream::fixture);
     let runs = [record(&[&mixed]).branch("main"), record(&[&first, &second]).commit("abc123")];
-    assert_eq!(Trends::of(&database, &Window::new()).unwrap(), crate::support::trends(runs.to_vec()));
+    let mut expected = crate::support::trends(runs.to_vec());
+    // Version 1 has no place for them.
+    expected.edit_runs(|run| run.reasons.clear());
+    assert_eq!(Trends::of(&database, &Window::new()).unwrap(), expected);
     assert!(runs.iter().all(|run| !database.add(run).unwrap().added));
 }
 
@@ -129,8 +132,8 @@ fn a_file_in_version_1_is_read_and_knows_its_runs_again() {
 fn a_newer_file_is_refused_untouched() {
     let (_folder, database) = database();
     database.add(&nights(&[("a", "F")])[0]).unwrap();
-    Connection::open(database.path()).unwrap().pragma_update(None, "user_version", 2).unwrap();
-    assert!(refusals(&database).iter().all(|error| matches!(error, Error::Newer { version: 2, supported: 1, .. })));
+    Connection::open(database.path()).unwrap().pragma_update(None, "user_version", 3).unwrap();
+    assert!(refusals(&database).iter().all(|error| matches!(error, Error::Newer { version: 3, supported: 2, .. })));
 }
 
 #[test]

@@ -5,11 +5,11 @@ use crate::support::{day, nights, strip, trends};
 #[test]
 fn the_first_rule_that_matches_gives_the_trend() {
     let expected = [
-        (Trend::Failing, "FFF ...FFF ~.FFF F.F.FFF UPA .FI? F_F__F ..FF FF F F__"),
-        (Trend::Flaky, "~ ..~.. .F.F .F..F.. F.F .~FF ~F FF.FF .FsF .FFF.F"),
+        (Trend::Failing, "FFF ...FFF ~.FFF F.F.FFF UPA .FI? F_F__F ..FF FF F F__ .FsF FFsF"),
+        (Trend::Flaky, "~ ..~.. .F.F .F..F.. F.F .~FF ~F FF.FF .FFF.F"),
         (Trend::NewlyFailing, ".F ...U sF .I .? .__F .F__ __F"),
-        (Trend::Fixed, "F. ..FFF. F__. .P._"),
-        (Trend::Stable, ". ... sss ...FFF.... .Fs FFFs ._._ Fs."),
+        (Trend::Fixed, "F. ..FFF. F__. .P._ Fs."),
+        (Trend::Stable, ". ... sss ...FFF.... .Fs FFFs ._._"),
     ];
     for (trend, strips) in expected {
         for marks in strips.split(' ') {

@@ -162,7 +162,7 @@ fn a_quarantined_failure_is_shown_and_is_not_worse_but_its_removal_is() {
     assert_eq!((diff.worse, diff.synopsis()), (false, "1 regressed (1 quarantined), 12 unchanged".into()));
     assert_eq!(diff.regressed[0].transition(), "passed → failed (quarantined)");
     assert_eq!((diff.new.scenarios.failed, diff.new.scenarios.quarantined), (1, 1));
-    assert_eq!(diff.warnings, [r#"no scenario of the new side has the quarantined key "gone.feature :: Gone""#]);
+    assert_eq!(diff.new.warnings[0].message, r#"no scenario has the quarantined key "gone.feature :: Gone""#);
     assert!(
         of_runs_with(&Loader::new().quarantine(quarantine), &pair("reports/sound.ndjson", "reports/doctored.ndjson"))
             .worse

@@ -100,8 +100,9 @@ impl Scanner<'_> {
         let mut secrets = assignments::find(&text, self.names, is_feature);
         let finders = [multipart::find, shapes::find, shapes::find_by_name, xml::find, sql::find_inserted];
         // In a feature, `the password "abc"` is more likely the rule being specified than a credential.
-        let of_prose = [sql::find, prose::find].into_iter().filter(|_| !is_feature);
-        secrets.extend(finders.into_iter().chain(of_prose).flat_map(|find| find(&text, self.names)));
+        let of_prose: &[fn(&str, &Names) -> _] =
+            if is_feature { &[prose::find_sign_ins] } else { &[sql::find, prose::find] };
+        secrets.extend(finders.into_iter().chain(of_prose.iter().copied()).flat_map(|find| find(&text, self.names)));
         self.mask(&text, secrets, shapes::find_doubtful(&text, self.names))
     }
 

@@ -32,6 +32,22 @@ static VALUE_THEN_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?-u:\b)(?i:fill|type|enter) "([^"\r\n]{1,200})" ((?:into |in |getBy|locator)[^\r\n]{1,80})"#)
 });
 
+/// `I sign in with password "x"`, up to the end of its line.
+static SIGN_IN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?i:(?:sign|log)(?:s|ed|ged)?[ -]?(?:in|on)|authenticate[sd]?) [^\r\n]*"));
+
+/// The credentials that a step signs in with. A word of a language stays, and so does one that the step calls wrong.
+pub(super) fn find_sign_ins(text: &str, names: &Names) -> Vec<Range<usize>> {
+    let steps = SIGN_IN.find_iter(text).filter(|step| !step.as_str().split(' ').any(is_explaining));
+    let within = |step: regex::Match<'_>| {
+        find(step.as_str(), names)
+            .into_iter()
+            .map(move |it| it.start + step.start()..it.end + step.start())
+            .collect::<Vec<_>>()
+    };
+    steps.flat_map(within).filter(|value| looks_generated(&text[value.clone()])).collect()
+}
+
 pub(super) fn find(text: &str, names: &Names) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     for found in SENTENCE.captures_iter(text).filter(|it| names.ends_in_secret(&it[1])) {

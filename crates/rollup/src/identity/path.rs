@@ -55,7 +55,9 @@ pub fn is_extension(path: &str) -> bool {
 
 /// Whether a path from Cucumber JSON names no file, as WebdriverIO's "Can not be determined" does not.
 pub(crate) fn is_placeholder(path: &str) -> bool {
-    !file_name(path).contains('.')
+    let is_word_for_nothing =
+        ["", "unknown", "undefined", "null", "none", "n/a"].iter().any(|it| path.eq_ignore_ascii_case(it));
+    is_word_for_nothing || (path.contains(' ') && !path.contains(['.', '/']))
 }
 
 pub(crate) fn file_name(path: &str) -> &str {

@@ -34,14 +34,15 @@ fn cucumber_json_is_left_out_only_if_the_messages_have_all_its_results() {
     let stream = Stream::fixture("runs/filtered").text();
     let run = open(&[input("filtered")]);
     let scenario = run.scenarios().next().unwrap();
-    let beside = |name: &str, line: u32, status: &str| {
-        let element =
-            json!({"name": name, "line": line, "steps": [{"keyword": "When ", "result": {"status": status}}]});
-        let json = json!([{"uri": scenario.uri(), "keyword": "Feature", "elements": [element]}]).to_string();
+    let beside = |uri: &str, name: &str, status: &str| {
+        let steps = scenario.pickle().unwrap().steps.iter();
+        let steps: Vec<_> =
+            steps.map(|it| json!({"keyword": "When ", "name": it.text, "result": {"status": status}})).collect();
+        let element = json!({"name": name, "line": scenario.line(), "steps": steps});
+        let json = json!([{"uri": uri, "keyword": "Feature", "elements": [element]}]).to_string();
         found(&[("a.json", json.as_bytes()), ("a.ndjson", stream.as_bytes())])
     };
-    assert_eq!(beside(scenario.name(), 0, "passed"), ["a.ndjson"]);
-    assert_eq!(beside("Reworded", scenario.line().unwrap(), "passed"), ["a.ndjson"]);
-    assert_eq!(beside(scenario.name(), 0, "failed"), ["a.json", "a.ndjson"]);
-    assert_eq!(beside("Another", 999, "passed"), ["a.json", "a.ndjson"]);
+    assert_eq!(beside(scenario.uri(), scenario.name(), "passed"), ["a.ndjson"]);
+    assert_eq!(beside(scenario.uri(), scenario.name(), "failed"), ["a.json", "a.ndjson"]);
+    assert_eq!(beside("other/basket.feature", scenario.name(), "passed"), ["a.json", "a.ndjson"]);
 }

@@ -1,7 +1,7 @@
 use cukeproof_rollup::{Gate, Input, Outcome, Quarantine, Reason, ReasonKind, Run, RunBuilder, Status};
 use cukeproof_test_support::Stream;
 
-use crate::{input, open, run_of, warns_of};
+use crate::{input, open};
 
 fn refusals(gate: Gate, run: &Run) -> Vec<String> {
     gate.check(run).iter().map(Reason::to_string).collect()
@@ -27,7 +27,7 @@ fn with_own_pickles_only() -> Stream {
 #[test]
 fn a_partial_run_counts_scenarios_with_and_without_a_pickle() {
     for stream in [Stream::fixture("runs/filtered"), with_own_pickles_only()] {
-        let run = run_of(&stream);
+        let run = Run::read(stream.text().as_bytes()).unwrap();
         assert_eq!((run.outcome(), kinds(Gate::new(), &run)), (Outcome::Partial, vec![ReasonKind::NotRun]));
         assert!(run.reasons()[0].message.contains("and 7 more like it"), "{:?}", run.reasons());
         assert_eq!(filtered().check(&run), []);
@@ -59,7 +59,7 @@ fn a_copy_of_a_shard_does_not_stand_in_for_a_lost_one() {
     assert_eq!(filtered().shards(2).check(&open(&[input("shard-2"), input("filtered")])), []);
     let twice = open(&[input("shard-2"), input("shard-2")]);
     assert_eq!(refusals(filtered().shards(2), &twice), ["2 shards were expected, and 1 was read"]);
-    assert!(warns_of(&twice, "ran more than once, and each run counts") && warns_of(&twice, "and 2 more like it"));
+    assert_eq!(twice.summary().scenarios.total, 3);
 }
 
 #[test]

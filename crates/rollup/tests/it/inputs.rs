@@ -12,6 +12,11 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// Each input's path, and whether it is a report.
+fn found(paths: &[&std::path::Path]) -> Vec<(std::path::PathBuf, bool)> {
+    Input::find(paths).unwrap().iter().map(|input| (input.path().to_owned(), input.is_report())).collect()
+}
+
 #[test]
 fn a_folder_gives_each_report_and_stream_once_and_nothing_else() {
     let written = Draft::fixture("sound").write();
@@ -29,8 +34,12 @@ fn a_folder_gives_each_report_and_stream_once_and_nothing_else() {
         fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
         fs::write(folder.join(name), text).unwrap();
     }
-    let expected = [Input::stream(folder.join("bare.jsonl")), Input::report(written.envelope.clone())];
-    assert_eq!(Input::find([folder, &written.stream, &written.envelope]).unwrap(), expected);
+    let expected = [
+        (folder.join(".cache/old.ndjson"), false),
+        (folder.join("bare.jsonl"), false),
+        (written.envelope.clone(), true),
+    ];
+    assert_eq!(found(&[folder, &written.stream, &written.envelope]), expected);
 }
 
 #[test]
@@ -38,7 +47,7 @@ fn a_damaged_envelope_is_found_and_its_stream_does_not_pass_as_bare() {
     let written = Draft::fixture("sound").write();
     for damaged in ["", r#"{"schemaVersion": "1", "provi"#, "{}"] {
         fs::write(&written.envelope, damaged).unwrap();
-        assert_eq!(Input::find([written.folder.path()]).unwrap(), [Input::report(written.envelope.clone())]);
+        assert_eq!(found(&[written.folder.path()]), [(written.envelope.clone(), true)]);
     }
 }
 
@@ -80,7 +89,7 @@ fn a_report_in_memory_passes_only_with_the_digest_of_its_results() {
 #[test]
 fn damaged_gzip_gives_what_it_can_and_never_a_pass() {
     let packed = gzip(Stream::fixture("runs/shard-2").text().as_bytes());
-    assert_eq!(Run::read(&packed[..]).unwrap().outcome(), Outcome::Passed);
+    assert_eq!(Run::read(&packed[..]).unwrap().outcome(), Outcome::Partial);
     let run = Run::read(&packed[..packed.len() - 4]).unwrap();
     assert_eq!((run.outcome(), run.summary().scenarios.passed), (Outcome::Incomplete, 3));
     assert!(warns_of(&run, "gzip is damaged"));
@@ -88,7 +97,7 @@ fn damaged_gzip_gives_what_it_can_and_never_a_pass() {
 
 #[test]
 fn a_line_that_may_have_been_a_message_makes_the_run_incomplete_and_chatter_does_not() {
-    let green = Stream::fixture("runs/shard-2").text();
+    let green = Stream::fixture("reports/sound").text();
     let outcome = |before: &str| Run::read(format!("{before}{green}").as_bytes()).unwrap().outcome();
     for chatter in ["[INFO] Running\n", "{ a: 1 }\n", "{\"level\":\"info\",\"source\":\"db\"}\n", "<div>\n", "[1, 2]\n"]
     {
@@ -122,6 +131,6 @@ fn a_file_that_cannot_be_read_is_still_listed() {
     let written = Draft::fixture("sound").write();
     let dangling = written.folder.path().join("absent.json");
     std::os::unix::fs::symlink("nowhere", &dangling).unwrap();
-    let expected = [Input::report(dangling), Input::report(written.envelope.clone())];
-    assert_eq!(Input::find([written.folder.path()]).unwrap(), expected);
+    let expected = [(dangling, false), (written.envelope.clone(), true)];
+    assert_eq!(found(&[written.folder.path()]), expected);
 }

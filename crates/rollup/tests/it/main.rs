@@ -14,8 +14,12 @@ mod retries;
 use cukeproof_rollup::{Input, Run, RunBuilder, Scenario};
 use cukeproof_test_support::Stream;
 
+/// Most fixtures are parts of a suite, which is accepted here.
 fn run_of(stream: &Stream) -> Run {
-    Run::read(stream.text().as_bytes()).unwrap()
+    RunBuilder::new()
+        .gate(cukeproof_rollup::Gate::new().all_ran(false))
+        .open(&[Input::bytes("run", stream.text())])
+        .unwrap()
 }
 
 fn named<'a>(run: &'a Run, name: &str) -> Scenario<'a> {

@@ -16,14 +16,14 @@ fn with_reruns(inputs: &[Input]) -> (Run, String) {
 }
 
 #[test]
-fn runs_go_by_their_start_times_in_whatever_order_they_are_given() {
-    for inputs in [[input("rerun"), input("shard-1")], [input("shard-1"), input("rerun")]] {
-        let (run, warnings) = with_reruns(&inputs);
-        assert_eq!(
-            (run.outcome(), run.summary().scenarios.flaky, run.run_count(), &*warnings),
-            (Outcome::Passed, 1, 1, "")
-        );
-    }
+fn a_later_run_is_a_rerun_and_one_that_is_named_later_is_too() {
+    let (run, warnings) = with_reruns(&[input("shard-1"), input("rerun")]);
+    assert_eq!(
+        (run.summary().scenarios.failed, run.summary().scenarios.flaky, run.run_count(), &*warnings),
+        (0, 1, 1, "")
+    );
+    let (run, warnings) = with_reruns(&[input("rerun"), input("shard-1")]);
+    assert!(run.outcome() == Outcome::Failed && warnings.starts_with("shard-1: it started before"), "{warnings}");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_rerun_that_is_skipped_or_matches_nothing_mends_nothing() {
         with(|it| it.all_mut("testStepFinished").for_each(|it| it["testStepResult"]["status"] = "SKIPPED".into()));
     assert_eq!((run.summary().scenarios.failed, run.shards()[0].finishes()[0].1.success), (1, Some(false)));
     let (run, warnings) = with(|it| it.replace(&["source", "gherkinDocument", "pickle"], "features/", "other/"));
-    assert!(run.outcome() == Outcome::Failed && warnings.contains("second: none of its scenarios"), "{warnings}");
+    assert!(run.outcome() == Outcome::Failed && warnings.contains("second: it reruns none"), "{warnings}");
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_runner_that_hides_its_steps_merges_with_one_that_shows_them() {
         it.as_object().unwrap().values().all(|it| it.get("testStepId").is_none_or(|id| kept.contains(id)))
     });
     let (run, _) = written(&open(&[Input::bytes("coarse", coarse.text()), input("shard-2")]));
-    assert_eq!((run.outcome(), run.summary().scenarios.passed), (Outcome::Passed, 5));
+    assert_eq!((run.outcome(), run.summary().scenarios.passed), (Outcome::Partial, 5));
 }
 
 proptest! {

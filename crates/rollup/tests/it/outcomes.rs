@@ -150,7 +150,7 @@ fn hooks_are_counted_apart_from_steps() {
 fn filtered_pickles_are_outside_the_total() {
     let summary = Run::open(fixture("runs/filtered.ndjson")).unwrap().summary();
     let counts = summary.scenarios;
-    assert_eq!((summary.outcome, counts.total, counts.passed, counts.not_run), (Outcome::Passed, 2, 2, 8));
+    assert_eq!((summary.outcome, counts.total, counts.passed, counts.not_run), (Outcome::Partial, 2, 2, 8));
 }
 
 #[test]

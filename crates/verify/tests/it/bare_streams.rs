@@ -5,14 +5,22 @@ use serde_json::json;
 use crate::support::codes;
 
 fn verify_text(text: &str) -> Verification {
-    Verifier::new().verify(&Input::bytes("run.ndjson", text)).unwrap()
+    Verifier::new()
+        .gate(cukeproof_verify::rollup::Gate::new().all_ran(false), Default::default())
+        .verify(&Input::bytes("run.ndjson", text))
+        .unwrap()
 }
 
 #[test]
 fn a_stream_passes_when_its_outcome_does() {
-    let runs = [("filtered", Verdict::Passed), ("shard-2", Verdict::Passed), ("mixed", Verdict::Failed)];
+    let runs = [
+        ("reports/sound", Verdict::Passed),
+        ("runs/filtered", Verdict::Failed),
+        ("runs/after-all-failed", Verdict::Failed),
+        ("runs/mixed", Verdict::Failed),
+    ];
     for (name, verdict) in runs {
-        let verification = Verifier::new().verify(&Input::stream(fixture(&format!("runs/{name}.ndjson")))).unwrap();
+        let verification = Verifier::new().verify(&Input::stream(fixture(&format!("{name}.ndjson")))).unwrap();
         assert_eq!((verification.verdict(), verification.is_report()), (verdict, false), "{name}");
     }
 }

@@ -152,7 +152,8 @@ fn of_several_suites_a_report_is_held_to_the_release_that_it_names() {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn no_honest_run_is_invalid() {
     for path in files(corpus("cases/honest"), ".ndjson") {
-        let verification = Verifier::new().verify(&Input::stream(path.clone())).unwrap();
+        let verifier = Verifier::new().gate(cukeproof_verify::rollup::Gate::new().all_ran(false), Default::default());
+        let verification = verifier.verify(&Input::stream(path.clone())).unwrap();
         let has_failure = ["playwright-filtered.ndjson", "pytest-bdd-ng.ndjson"].contains(&name_of(&path));
         let expected = if has_failure { Verdict::Failed } else { Verdict::Passed };
         assert_eq!(verification.verdict(), expected, "{path:?}: {:#?}", verification.findings());

@@ -97,7 +97,7 @@ fn a_step_that_is_stamped_early_stays_in_its_attempt() {
     let site = Site::new(Reporter::new().tests([corpus("cases/pages/attempt-stamped-early.ndjson")]), &[]);
     assert_eq!(
         site.open("index.html").visible("#outcome, #counts li"),
-        ["✓ passed", "1 scenario", "1 passed", "1 flaky"]
+        ["✓ passed", "1 scenario", "1 passed", "1 passed on a retry"]
     );
 }
 

@@ -4,17 +4,12 @@ mod corpus;
 mod registry;
 
 use std::fs;
-use std::path::Path;
 
-use crate::support::{Ran, command, finish, piped, run};
+use crate::support::{piped, run, run_in};
 use cukeproof_test_support::gallery::{gallery, hostile_gallery, save};
 use cukeproof_test_support::{Draft, Saved, Stream, fixture};
 use insta::assert_snapshot;
 use tempfile::tempdir;
-
-fn run_in(folder: impl AsRef<Path>, words: &str) -> Ran {
-    finish(command(words, &[]).current_dir(&folder))
-}
 
 #[test]
 fn matrix_succeeds_whatever_the_verdicts_and_warns_of_what_it_left_out() {

@@ -22,6 +22,7 @@ const STAND_INS: &[(&str, &str)] = &[
     ("main/firefox/run.ndjson", "runs/shard-1.ndjson"),
     ("branch/chrome/run.ndjson", "runs/mixed.ndjson"),
     ("branch/firefox/run.ndjson", "runs/shard-1.ndjson"),
+    ("features", "runs/features"),
     ("history.db", "stored/history-v1.db"),
     ("quarantine.txt", "stored/keys.txt"),
     ("flagd.json", "reports/sound.json"),
@@ -70,6 +71,10 @@ fn every_command_does_its_job_and_prints_what_the_page_shows() {
     for (path, page) in pages() {
         let (blocks, folder) = (blocks(&page), std::cell::LazyCell::new(working_folder));
         let scripts = blocks.iter().filter(|block| ["sh", "console", "yaml"].contains(&&*block.language));
+        // A page's commands run with the settings that it shows.
+        for settings in blocks.iter().filter(|block| block.language == "toml" && block.code.starts_with("results = ")) {
+            fs::write(folder.path().join("cukeproof.toml"), &settings.code).unwrap();
+        }
         for block in scripts {
             let (mut within, mut printed) = (String::new(), String::new());
             for words in command_lines(block) {

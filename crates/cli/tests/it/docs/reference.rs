@@ -1,5 +1,6 @@
 //! The reference pages against the program's own help.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use cukeproof_test_support::{files, fixture};
@@ -45,4 +46,15 @@ fn the_readme_shows_real_output() {
     let (_, example) = readme.split_once("$ cargo run -q -- ").unwrap();
     let (words, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
     assert_eq!(finish(command(words, &[]).current_dir(fixture(".."))).out, shown);
+}
+
+#[test]
+fn the_settings_page_has_exactly_the_keys_that_are_read() {
+    let source = fs::read_to_string(fixture("../crates/cli/src/settings.rs")).unwrap();
+    let fields = source.split_once("pub struct Settings {").unwrap().1.split_once("\n}").unwrap().0;
+    let keys =
+        fields.lines().filter_map(|line| Some(line.trim().strip_prefix("pub ")?.split_once(':')?.0.replace('_', "-")));
+    let page = page("docs/settings.md");
+    let rows = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0.to_owned()));
+    assert_eq!(rows.collect::<BTreeSet<_>>(), keys.filter(|key| key != "file").collect());
 }

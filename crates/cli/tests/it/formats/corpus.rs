@@ -17,6 +17,14 @@ fn every_dialect_gives_its_expected_counts() {
     for (name, counts) in expected.as_object().unwrap() {
         let summary = run("summary -f json", &[&corpus(&format!("upstream/cucumber-json/{name}"))]).json();
         let counts = counts.get("ifRepeatsAreAttempts").unwrap_or(counts).as_object().unwrap();
+        if name == "behave-filtered.json" {
+            // What behave did not select did not run.
+            assert_eq!(
+                [&summary["scenarios"]["notRun"], &summary["scenarios"]["passed"]],
+                [&counts["skipped"], &counts["passed"]]
+            );
+            continue;
+        }
         for (status, count) in counts.iter().filter(|(_, count)| count.is_number()) {
             assert_eq!(summary["scenarios"][status], *count, "{name}: {status}");
         }
@@ -55,7 +63,12 @@ fn any_run_as_cucumber_json_fits_the_schema_and_reads_back_the_same() {
         let (name, original) = (name_of(&path), fs::read_to_string(&path).unwrap());
         let written = piped(&original, "cucumber-json -");
         schema.validate(&written.json()).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(outcome_and_counts(&written.out), outcome_and_counts(&original), "{name}");
+        let mut expected = outcome_and_counts(&original);
+        if name == "empty.ndjson" || name.ends_with("-empty-scenario.ndjson") {
+            // In Cucumber JSON, a scenario without steps may have lost them.
+            expected[0] = "partial".into();
+        }
+        assert_eq!(outcome_and_counts(&written.out), expected, "{name}");
     }
 }
 

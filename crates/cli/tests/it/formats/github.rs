@@ -7,7 +7,7 @@ fn a_failure_is_an_error_at_its_line_and_a_flake_a_warning() {
     let error = "::error file=features/shed.feature,line=21,title=A wrong count (failed)::Then the count is wrong%0A";
     assert!(ran.out.starts_with(error) && ran.code == 1, "{}", ran.out);
     assert!(ran.out.contains("\n::warning file=features/shed.feature,line=33,title=A sticky door (flaky)::"));
-    assert!(!run("summary runs/shard-2.ndjson -f github", &[]).out.contains("::error"));
+    assert!(!run("summary runs/shard-2.ndjson --allow-partial -f github", &[]).out.contains("::error"));
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn what_a_strict_schema_rejects_is_behind_a_flag() {
     let [strict, extended] =
         ["junit", "junit --extended"].map(|words| run(words, &[&"runners/cucumber-jvm.ndjson"]).out);
     for part in [
-        " file=\"/build/features/shed.feature\" line=\"55\"",
+        " file=\"features/shed.feature\" line=\"55\"",
         "<property name=\"tag\" value=\"@smoke\"/>",
         "<skipped message=\"it is winter\"",
     ] {

@@ -25,7 +25,7 @@ fn each_scenario_has_the_status_that_its_runner_gave_it() {
 #[test]
 fn pytest_bdds_losses_are_warned_of() {
     assert_eq!(statuses("pytest-bdd.json"), "passed passed failed passed passed failed passed passed failed");
-    assert!(run("summary runners/pytest-bdd.json", &[]).err.contains("go by pytest's exit status too"));
+    assert!(run("summary runners/pytest-bdd.json", &[]).out.contains("can hide undefined steps and failures"));
 }
 
 #[test]

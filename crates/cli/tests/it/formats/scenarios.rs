@@ -41,7 +41,7 @@ fn a_quarantined_failure_is_shown_as_failed_and_quarantined() {
         ("summary -f github", "(failed%2C quarantined)"),
         ("junit", "<failure type=\"Error\" message=\"quarantined: expected 13, found 12\">"),
     ] {
-        let out = run(words, &[&"runs/shard-1.ndjson", &"--quarantine", &list]).out;
+        let out = run(words, &[&"runs/shard-1.ndjson", &"--allow-partial", &"--quarantine", &list]).out;
         assert!(out.contains(shown) && !out.contains("::error"), "{words}: {out}");
     }
 }

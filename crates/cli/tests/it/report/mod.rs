@@ -28,7 +28,12 @@ fn a_red_run_is_written_and_exits_0() {
     let (ran, page) = report(TOOLSHED);
     let counts = "10 scenarios: 8 passed, 1 skipped, 1 failed; 2 retried; 1 flaky";
     assert_eq!((ran.code, &*ran.err), (0, ""));
-    assert_eq!(ran.out, format!("Outcome: failed\n{counts}\nWrote SITE/index.html\n"));
+    assert_eq!(
+        ran.out,
+        format!(
+            "Outcome: failed (10.516 s), completeness unproven\n  1 scenario failed\n{counts}\nWrote SITE/index.html\n"
+        )
+    );
     assert!(page.contains("POST /loans"));
 }
 
@@ -44,7 +49,7 @@ fn a_report_gives_its_verdict_and_the_outcome_only_if_there_is_more_to_the_run()
     assert!(ran.code == 0 && ran.out.starts_with("Verdict: invalid") && !ran.out.contains("Outcome"), "{}", ran.out);
     let (ran, _) = report("reports/sound.json runs/mixed.ndjson --suite suite");
     assert!(ran.out.starts_with("Verdict: passed (completeness proven"), "{}", ran.out);
-    assert!(ran.out.contains("\nOutcome: failed\n"), "{}", ran.out);
+    assert!(ran.out.contains("\nOutcome: failed "), "{}", ran.out);
 }
 
 #[test]
@@ -114,7 +119,11 @@ fn no_input_is_overwritten() {
         for mode in ["", "--single-file"] {
             let (folder, ran) =
                 report_in(&files, &format!("in --tests log.ndjson --quarantine list.txt {mode} -o ./{name}"));
-            assert!(ran.code == 2 && ran.err.contains("is an input"), "{name} {mode}: {}", ran.err);
+            assert!(
+                ran.code == 2 && ran.err.contains(if mode.is_empty() { "did not write it" } else { "is an input" }),
+                "{name} {mode}: {}",
+                ran.err
+            );
             assert!(fs::read(folder.path().join(name)).unwrap() == content);
         }
     }
@@ -124,13 +133,16 @@ fn no_input_is_overwritten() {
 fn a_folder_of_captures_hides_no_shard_and_no_outcome() {
     let (failing, passing) = (bytes("runs/shard-1.ndjson"), bytes("runs/shard-2.ndjson"));
     let outcome = |name: &str, content: &[u8], arguments: &str| {
-        let (_, ran) = report_in(&[("in/shard-1.ndjson", &passing), (name, content)], &format!("{arguments} -o site"));
-        (ran.out.lines().next().unwrap_or_default().replace("Outcome: ", ""), ran.err.contains(name))
+        let (_, ran) = report_in(
+            &[("in/shard-1.ndjson", &passing), (name, content)],
+            &format!("{arguments} --allow-partial -o site"),
+        );
+        (ran.out.split([' ', ',']).nth(1).unwrap_or_default().to_owned(), ran.err.contains(name))
     };
     for arguments in ["--captures in", "in --captures in"] {
         assert_eq!(outcome("in/shard-2.ndjson.1", &failing, arguments).0, "failed");
         assert_eq!(outcome("in/shard-2.ndjson", b"", arguments), ("incomplete".into(), true));
-        assert_eq!(outcome("in/shard-2.ndjson", br#"{"message":"Not found"}"#, arguments), ("passed".into(), true));
+        assert_eq!(outcome("in/shard-2.ndjson", br#"{"message":"Not found"}"#, arguments), ("incomplete".into(), true));
         assert_eq!(outcome("in/traffic.ndjson", b"", arguments), ("passed".into(), true));
         assert_eq!(outcome("in/tests.ndjson", b"", arguments), ("passed".into(), true));
         assert_eq!(

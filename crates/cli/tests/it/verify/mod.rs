@@ -85,10 +85,13 @@ fn a_file_that_is_not_read_is_named_and_gets_no_verdict() {
     let verify = |flags: &str| run(&format!("verify --format json {flags}"), &[&report.folder.path()]);
     fs::write(report.folder.path().join("traces.zip"), b"PK\x03\x04").unwrap();
     let ran = verify("");
-    assert_eq!((ran.code, ran.json()["reports"].as_array().unwrap().len()), (0, 1));
-    assert!(ran.err.contains("traces.zip") && ran.json()["warnings"].to_string().contains("traces.zip"), "{}", ran.err);
-    let strict = "--deny warnings --allow unrecognized-suite,skip-without-reason";
-    assert_eq!([verify(strict).code, verify(&format!("{strict} --exclude *.zip")).code], [1, 0]);
+    assert_eq!((ran.code, ran.json()["reports"].as_array().unwrap().len()), (2, 1));
+    assert!(
+        ran.err.contains("traces.zip") && ran.json()["unreadable"].to_string().contains("traces.zip"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(verify("--exclude *.zip").code, 0);
 
     fs::write(report.folder.path().join("shard.ndjson"), b"\xfd7zXZ\0").unwrap();
     let ran = verify("");

@@ -18,8 +18,14 @@ fn it_opens_with_the_outcome_window_and_counts_then_failures_then_features() {
     let page = Site::open(Reporter::new(), &[&recorded("messages")]).results();
     assert_eq!(page.texts("#outcome"), ["✕ failed"]);
     assert_eq!(page.attributes(".facts time", "datetime"), ["2026-12-25T21:59:09Z", "2026-12-25T21:59:20Z"]);
-    assert_eq!(page.texts(".facts span")[..2], ["2026-12-25 21:59:09 to 21:59:20 UTC", "10.5 s"]);
-    assert_eq!(page.texts("#counts li"), ["10 scenarios", "8 passed", "1 skipped", "1 failed", "1 flaky", "2 retried"]);
+    assert_eq!(
+        page.texts(".facts span")[..3],
+        ["completeness unproven", "2026-12-25 21:59:09 to 21:59:20 UTC", "10.5 s"]
+    );
+    assert_eq!(
+        page.texts("#counts li"),
+        ["10 scenarios", "8 passed", "1 skipped", "1 failed", "1 passed on a retry", "2 retried"]
+    );
     assert_eq!(page.attributes("main > section", "id"), ["failures", "flaky", "features"]);
 }
 
@@ -136,7 +142,7 @@ fn every_attempt_of_a_retried_scenario_is_there() {
     let case = page.case("Paying by card");
     assert_eq!(case.texts(".attempt > summary .pill"), ["✕ failed", "✓ passed"]);
     assert_eq!(case.all(".attempt")[0].texts(".message"), ["the bank timed out"]);
-    assert_eq!(case.texts(".row .pill, .row .tag"), ["@flaky", "↻ flaky", "retry 1"]);
+    assert_eq!(case.texts(".row .pill, .row .tag"), ["@flaky", "↻ passed on a retry", "retry 1"]);
     assert_eq!(page.texts("#flaky .name"), ["the bank timed out"]);
 }
 

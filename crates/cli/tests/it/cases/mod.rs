@@ -1,0 +1,6 @@
+//! The awkward inputs of `fixtures/cases`, and their right results.
+
+mod gate;
+mod history;
+mod identity;
+mod secrets;
