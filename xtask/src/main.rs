@@ -7,6 +7,7 @@ mod lint_scripts;
 mod python;
 mod runners;
 mod suites;
+mod traces;
 mod verify;
 
 use std::ffi::OsString;
@@ -38,6 +39,8 @@ enum Task {
     Cosign,
     /// Run real Gherkin runners on our features, and give our outputs to real consumers
     Runners(runners::Args),
+    /// Trace a system of our own with the real instrumentation, and check its diagrams. Needs npm and Python
+    Traces,
     /// Build an archive, npm packages and a wheel for this machine. Needs npm, tar and Python
     Dist(dist::Args),
     /// Install the packages in DIR outside the checkout, with no Rust on PATH, and try each
@@ -72,6 +75,7 @@ fn main() -> Result<ExitCode> {
         Task::Adoptions(args) => adoptions::run(&shell, args)?,
         Task::Cosign => suites::cosign(&shell)?,
         Task::Runners(args) => runners::run(&shell, args)?,
+        Task::Traces => traces::run(&shell)?,
         Task::Dist(args) => dist::run(&shell, args)?,
         Task::CheckPackages { dir } => dist::check_packages::run(&dir)?,
         Task::CheckCargoInstall => dist::check_cargo_install::run(&shell)?,

@@ -30,6 +30,8 @@ pub struct Call {
     pub trace: Vec<(String, String)>,
     /// The place in its sequence of the earlier call that caused it.
     pub parent: Option<usize>,
+    /// Whether a browser fetched a script, style, font or picture, and got it. No diagram draws those.
+    pub is_asset: bool,
 }
 
 /// The sort of a [`Call`].
@@ -91,20 +93,50 @@ pub enum Phase {
 }
 
 impl Participant {
+    pub(crate) fn named(name: impl Into<String>) -> Participant {
+        Participant { name: name.into(), category: None }
+    }
+
     /// The family of its category.
     pub fn shape(&self) -> Shape {
         match self.category.as_deref().unwrap_or_default().to_ascii_lowercase().as_str() {
             "user" => Shape::Actor,
             "database" | "sql" | "cosmosdb" | "bigquery" | "mongodb" | "dynamodb" | "elasticsearch" | "spanner"
             | "bigtable" | "postgresql" | "sqlserver" | "mysql" | "sqlite" | "oracle" | "clickhouse" => Shape::Database,
-            "redis" | "blobstorage" | "s3" | "cloudstorage" => Shape::Store,
-            "messagequeue" | "servicebus" => Shape::Queue,
+            "cache" | "redis" | "blobstorage" | "s3" | "cloudstorage" => Shape::Store,
+            "queue" | "messagequeue" | "servicebus" => Shape::Queue,
             _ => Shape::Service,
         }
     }
 }
 
 impl Call {
+    /// An exchange with nothing else known of it.
+    pub(crate) fn new(caller: Participant, service: Participant, method: String, uri: String) -> Call {
+        let (request, trace) = (Some(Payload::default()), Vec::new());
+        Call {
+            kind: CallKind::Exchange,
+            caller,
+            service,
+            method,
+            uri,
+            request,
+            trace,
+            response: None,
+            status: None,
+            started: None,
+            duration: None,
+            phase: None,
+            parent: None,
+            is_asset: false,
+        }
+    }
+
+    /// Its [target](Self::target) without the query.
+    pub fn path(&self) -> &str {
+        self.target().split('?').next().unwrap_or_default()
+    }
+
     /// The path and query of its uri.
     pub fn target(&self) -> &str {
         let uri = self.uri.split('#').next().unwrap_or_default();

@@ -3,13 +3,15 @@ use std::io::Read;
 use std::path::Path;
 
 use cukeproof_redact::Redaction;
-use cukeproof_rollup::inputs::Contents;
+use cukeproof_rollup::inputs::{Contents, InputFile};
+use cukeproof_rollup::{AttachmentId, AttachmentSink, messages};
 use indexmap::IndexMap;
 
 use crate::error::{CaptureError, Warning};
 use crate::lines::{self, Fault, Fields};
 use crate::log::LogLine;
 use crate::record::Record;
+use crate::recorded::{Recorded, Recording};
 
 /// The traffic and test logs that have been read so far. A bad line is skipped with a warning.
 #[derive(Debug, Default)]
@@ -18,6 +20,7 @@ pub struct Captures {
     pub(crate) is_redacted: bool,
     pub(crate) records: Vec<Record>,
     pub(crate) lines: Vec<LogLine>,
+    pub(crate) recorded: Recorded,
     /// Whether a line of a log was skipped, which may have been a failure.
     pub(crate) log_has_gaps: bool,
     pub(crate) has_empty_log: bool,
@@ -34,12 +37,30 @@ impl Captures {
         Captures { redaction, ..Captures::default() }
     }
 
-    /// Reads a file of requests and responses.
+    /// Reads a file of traffic, in any of the formats.
     ///
     /// # Errors
     /// When it cannot be read.
     pub fn open_traffic(&mut self, path: impl AsRef<Path>) -> Result<(), CaptureError> {
-        self.read_traffic(&path, File::open(&path).map_err(CaptureError::io(path.as_ref()))?)
+        let file = InputFile::on_disk(path.as_ref()).rereadable().map_err(CaptureError::io(path.as_ref()))?;
+        self.read_file(&file)
+    }
+
+    /// The same for a file that may be in memory.
+    ///
+    /// # Errors
+    /// When it cannot be read, or is past a limit.
+    pub fn read_file(&mut self, file: &InputFile) -> Result<(), CaptureError> {
+        let Some(recording) = Recording::of(file) else {
+            return self.read_traffic(file.name(), file.open_raw().map_err(CaptureError::io(file.name()))?);
+        };
+        self.has_traffic = true;
+        self.recorded.read(recording, file, None).map_err(CaptureError::io(file.name()))
+    }
+
+    /// Reads the file that an attachment names, if it is a HAR or a Playwright trace. Its calls are that attempt's.
+    pub fn read_attached(&mut self, id: AttachmentId, file: &InputFile) {
+        self.recorded.read_attached(id, file);
     }
 
     /// Reads a test log.
@@ -50,7 +71,7 @@ impl Captures {
         self.read_tests(&path, File::open(&path).map_err(CaptureError::io(path.as_ref()))?)
     }
 
-    /// Reads requests and responses from anywhere, gzipped or not. Warnings call them `name`.
+    /// Reads Kronikol's requests and responses from anywhere, gzipped or not. Warnings call them `name`.
     ///
     /// # Errors
     /// When `input` fails.
@@ -78,6 +99,24 @@ impl Captures {
         self.warnings.extend(lines.is_none().then(|| is_empty(name)));
         self.lines.extend(lines.into_iter().flatten());
         Ok(())
+    }
+}
+
+/// Give it to a run's builder, and it reads each HAR and Playwright trace that is attached.
+impl AttachmentSink for Captures {
+    fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment) {
+        if Recording::may_be_in(attachment)
+            && let Some(body) = cukeproof_redact::decode_body(attachment)
+        {
+            self.read_attached(
+                id,
+                &InputFile::in_memory(attachment.file_name.as_deref().unwrap_or("an attachment"), &*body),
+            );
+        }
+    }
+
+    fn wants_pictures(&self) -> bool {
+        false
     }
 }
 

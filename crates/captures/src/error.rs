@@ -14,7 +14,7 @@ pub enum CaptureError {
         r#source: io::Error,
     },
     /// A folder or pattern leads to no file.
-    #[error("no capture file (*.ndjson, *.jsonl) is found at {}", path.display())]
+    #[error("no capture (*.ndjson, *.jsonl, OTLP, HAR or a Playwright trace) is found at {}", path.display())]
     NothingFound {
         /// The folder or pattern.
         path: PathBuf,

@@ -11,7 +11,7 @@ pub enum Event {
     /// A step begins.
     Step(Bar),
     /// A check is made.
-    Assertion(Assertion),
+    Assertion(Box<Assertion>),
     /// The capture remarks on something.
     Note(String),
     /// A call is made.

@@ -11,8 +11,10 @@ use crate::sequence::Sequence;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Evidence {
-    /// The id that its records carry.
+    /// The id that its records carry. It is empty if its calls were joined in other ways.
     pub test_id: String,
+    /// Each way in which a call was joined to it.
+    pub joined_by: Vec<JoinMethod>,
     /// The attempt's status, which the log may have made worse but never better.
     pub status: Status,
     /// The runner's word for how it ended, if that says more than `status`, as `timedOut` does.
@@ -55,4 +57,33 @@ pub struct Bypass {
     pub step: usize,
     /// Why.
     pub reason: Option<String>,
+}
+
+/// How a call was found to be an attempt's, from the surest way to the least sure. It displays as it reads after "by".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum JoinMethod {
+    /// The attempt attached the recording.
+    Attachment,
+    /// The call carries the test id that the attempt attached.
+    TestId,
+    /// The attempt attached the id of the call's trace.
+    TraceId,
+    /// A span above the call, or the recording, names the scenario.
+    Name,
+    /// No other attempt was running when the call was made.
+    Time,
+}
+
+impl std::fmt::Display for JoinMethod {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            JoinMethod::Attachment => "an attached recording",
+            JoinMethod::TestId => "test id",
+            JoinMethod::TraceId => "trace id",
+            JoinMethod::Name => "the scenario's name",
+            JoinMethod::Time => "time",
+        })
+    }
 }

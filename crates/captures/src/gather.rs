@@ -3,7 +3,7 @@
 use cukeproof_rollup::Status;
 
 use crate::event::Event;
-use crate::evidence::{Bypass, Evidence};
+use crate::evidence::{Bypass, Evidence, JoinMethod};
 use crate::log::{LogEvent, LogLine};
 use crate::options::JoinOptions;
 use crate::order;
@@ -22,6 +22,9 @@ pub(crate) fn gather(
 ) -> Evidence {
     let mut evidence = Evidence {
         test_id: id.to_owned(),
+        joined_by: Vec::from_iter(
+            records.iter().any(|it| matches!(it.content, Content::Half(..))).then_some(JoinMethod::TestId),
+        ),
         status,
         ending: None,
         error: None,
@@ -66,21 +69,17 @@ pub(crate) fn gather(
         }
     }
 
-    if records.iter().any(|record| matches!(record.content, Content::Half(..))) {
-        let record = |at, event| Record {
-            test_id: String::new(),
-            test_name: None,
-            at: Some(at),
-            attempt: None,
-            content: Content::Marker(event),
-        };
+    if records.iter().any(|record| matches!(record.content, Content::Half(..) | Content::Opening(..))) {
+        let record = |at, event| Record::at(Some(at), Content::Marker(event));
         let bars = slots.iter().filter_map(|slot| Some(record(slot.started?, Event::Step(slot.bar.clone()?))));
         let mut all: Vec<_> = bars.collect();
         if !all.is_empty() {
             records.retain(|record| !matches!(record.content, Content::Marker(Event::Step(_))));
         }
         all.extend(records);
-        all.extend(evidence.assertions.iter().filter_map(|it| Some(record(it.at?, Event::Assertion(it.clone())))));
+        all.extend(
+            evidence.assertions.iter().filter_map(|it| Some(record(it.at?, Event::Assertion(it.clone().into())))),
+        );
         records = all;
     }
     evidence.sequence = order::sequence(records, options.collapse);

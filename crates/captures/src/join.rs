@@ -8,13 +8,15 @@ use indexmap::IndexMap;
 use crate::attempts::{self, Stamp};
 use crate::captures::Captures;
 use crate::error::Warning;
+use crate::evidence::Evidence;
 use crate::gather::gather;
 use crate::joined::Joined;
 use crate::log::{LogEvent, LogLine};
 use crate::options::JoinOptions;
 use crate::record::Record;
+use crate::recorded::Placed;
 use crate::test_ids::TestIds;
-use crate::{background, logged_test, order, timing};
+use crate::{background, logged_test, order, pairing, timing};
 
 /// All that carries each test id, until a scenario takes it.
 type Unclaimed = IndexMap<String, Option<(Vec<LogLine>, Vec<Record>)>>;
@@ -27,9 +29,12 @@ impl Captures {
         let mut joined = Joined { run_status, warnings: self.warnings, ..Joined::default() };
         // One worker may have had nothing to capture, but if none had, the capturing was probably broken.
         joined.warnings.extend(self.empty_traffic.filter(|_| !self.has_traffic));
+        let mut recorded = self.recorded.place(run, ids, options, &mut joined.warnings);
         if self.lines.is_empty() && self.records.is_empty() {
+            join_recorded(run, &mut recorded, options, &mut joined);
             return joined;
         }
+        pairing::follow_requests(&mut self.records);
         let mut unclaimed = Unclaimed::new();
         let mut lines = self.lines;
         let mut verdicts: Vec<_> = lines.extract_if(.., |line| matches!(line.event, LogEvent::Run(_))).collect();
@@ -46,7 +51,8 @@ impl Captures {
             unclaimed.entry(record.test_id.clone()).or_default().get_or_insert_default().1.push(record);
         }
 
-        join_scenarios(run, ids, &mut unclaimed, options, &mut joined);
+        join_scenarios(run, ids, &mut unclaimed, &mut recorded, options, &mut joined);
+        join_recorded(run, &mut recorded, options, &mut joined);
 
         let (mut outside, mut undeclared) = (Vec::new(), Vec::new());
         for (id, (lines, records)) in unclaimed.into_iter().filter_map(|(id, found)| Some((id, found?))) {
@@ -77,16 +83,23 @@ impl Captures {
     }
 }
 
-fn join_scenarios(run: &Run, ids: &TestIds, unclaimed: &mut Unclaimed, options: &JoinOptions, joined: &mut Joined) {
+fn join_scenarios(
+    run: &Run,
+    ids: &TestIds,
+    unclaimed: &mut Unclaimed,
+    recorded: &mut Placed,
+    options: &JoinOptions,
+    joined: &mut Joined,
+) {
     let (mut missing, mut reused) = (Vec::new(), Vec::new());
     let mut owners: HashMap<&str, Scenario<'_>> = HashMap::new();
-    for scenario in run.scenarios() {
+    for (place, scenario) in run.scenarios().enumerate() {
         let mut attempts_by_id: IndexMap<&str, Vec<(usize, Attempt<'_>)>> = IndexMap::new();
         for (index, attempt) in scenario.attempts().enumerate() {
             match ids.of(attempt) {
                 Some(id) => attempts_by_id.entry(id).or_default().push((index, attempt)),
                 // Nothing ran that could have made a call.
-                None if attempt.status() == Status::Skipped => {}
+                None if attempt.status() == Status::Skipped || recorded.has((place, index)) => {}
                 None if index + 1 == scenario.attempts().len() => missing.push(scenario),
                 None => {}
             }
@@ -112,9 +125,11 @@ fn join_scenarios(run: &Run, ids: &TestIds, unclaimed: &mut Unclaimed, options: 
                     at: it.at,
                 });
             }
-            let traffic = attempts::share_out(records, &stamps, |it| Stamp { number: it.attempt, at: it.at });
-            for (((index, attempt), lines), records) in attempts.into_iter().zip(logs).zip(traffic) {
-                let evidence = gather(id, attempt.status(), &timing::slots(attempt), lines, records, options);
+            let traffic = attempts::share_out(records, &stamps, Record::stamp);
+            for (((index, attempt), lines), mut records) in attempts.into_iter().zip(logs).zip(traffic) {
+                let methods = recorded.take_into((place, index), options, &mut records);
+                let mut evidence = gather(id, attempt.status(), &timing::slots(attempt), lines, records, options);
+                evidence.joined_by.extend(methods);
                 joined.evidence.entry(scenario.key().to_owned()).or_default().insert(index, evidence);
             }
         }
@@ -125,4 +140,22 @@ fn join_scenarios(run: &Run, ids: &TestIds, unclaimed: &mut Unclaimed, options: 
     joined.warnings.extend(Warning::folding(&reused, |(scenario, id, owner)| {
         format!("{} reuses the test id \"{id}\" of {}, so no traffic can be joined to it", scenario.key(), owner.key())
     }));
+}
+
+/// Gives the attempts that have no test id their recorded calls.
+fn join_recorded(run: &Run, recorded: &mut Placed, options: &JoinOptions, joined: &mut Joined) {
+    for (place, scenario) in run.scenarios().enumerate() {
+        for (index, attempt) in scenario.attempts().enumerate() {
+            let mut records = Vec::new();
+            let joined_by = recorded.take_into((place, index), options, &mut records);
+            if !joined_by.is_empty() {
+                let evidence = gather("", attempt.status(), &timing::slots(attempt), Vec::new(), records, options);
+                joined
+                    .evidence
+                    .entry(scenario.key().to_owned())
+                    .or_default()
+                    .insert(index, Evidence { joined_by, ..evidence });
+            }
+        }
+    }
 }

@@ -20,9 +20,15 @@ pub struct Joined {
 }
 
 impl Joined {
-    /// What is known of a scenario's attempt, counted from 0. None if it has no test id of its own.
+    /// What is known of a scenario's attempt, counted from 0. None if it has neither calls nor a test id of its own.
     pub fn evidence(&self, scenario: Scenario<'_>, attempt: usize) -> Option<&Evidence> {
         self.evidence.get(scenario.key())?.get(&attempt)
+    }
+
+    /// What is known of the attempt that gave a scenario its status, or for a flaky one its failure.
+    pub fn telling_evidence(&self, scenario: Scenario<'_>) -> Option<&Evidence> {
+        let telling = if scenario.is_flaky() { scenario.failed_attempt() } else { scenario.last_attempt() };
+        self.evidence(scenario, scenario.attempts().position(|attempt| Some(attempt) == telling)?)
     }
 
     /// How a scenario went.

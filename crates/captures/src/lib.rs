@@ -1,4 +1,5 @@
-//! Captured traffic and test logs in Kronikol's NDJSON formats, joined to a Cucumber run.
+//! Traffic, joined to a Cucumber run: OpenTelemetry traces, HAR files, Playwright traces, and Kronikol's captures and
+//! test logs.
 //!
 //! [`Captures`] reads the files and redacts secrets. Joining it to a run gives [`Joined`]: the
 //! [`Evidence`] of each attempt, with its calls as a [`Sequence`], and any [`Test`] that is in no feature.
@@ -43,11 +44,13 @@ mod marker;
 mod nest;
 mod options;
 mod order;
+mod pairing;
 mod record;
+mod recorded;
 mod redaction;
 mod sequence;
+mod service_map;
 mod sources;
-mod span;
 mod test;
 mod test_ids;
 mod tested;
@@ -61,10 +64,11 @@ pub use cukeproof_redact::Redaction;
 pub use cukeproof_rollup as rollup;
 pub use error::{CaptureError, Warning};
 pub use event::{Assertion, Bar, Event};
-pub use evidence::{Bypass, Evidence, LoggedFile};
+pub use evidence::{Bypass, Evidence, JoinMethod, LoggedFile};
 pub use joined::Joined;
 pub use options::JoinOptions;
 pub use sequence::Sequence;
+pub use service_map::{Edge, ServiceMap};
 pub use sources::Sources;
 pub use test::{LoggedStep, Test, TestAttempt};
 pub use test_ids::TestIds;

@@ -29,7 +29,7 @@ pub(crate) fn assemble(id: String, lines: Vec<LogLine>, records: Vec<Record>, op
         at: lines.iter().find_map(|line| line.at),
     };
     let stamps: Vec<_> = logs.iter().map(stamp).collect();
-    let traffic = attempts::share_out(records, &stamps, |it| Stamp { number: it.attempt, at: it.at });
+    let traffic = attempts::share_out(records, &stamps, Record::stamp);
     let attempts = logs.into_iter().zip(traffic).map(|(lines, records)| attempt(&id, lines, records, options));
     Test {
         attempts: attempts.collect(),

@@ -61,14 +61,14 @@ impl MarkerKind {
                 let message = fields.text("message")?.or(detail.map(str::to_owned));
                 // A drawing that says neither is no evidence of a pass.
                 Some(match sign.into_iter().chain(fields.get("passed")?).min().or((!is_only_drawn).then_some(true)) {
-                    Some(passed) => Event::Assertion(Assertion {
+                    Some(passed) => Event::Assertion(Box::new(Assertion {
                         text: check.unwrap_or(rest).to_owned(),
                         status: if passed { Status::Passed } else { Status::Failed },
                         message,
                         stack_trace: None,
                         at,
                         step: None,
-                    }),
+                    })),
                     None => Event::Note(text),
                 })
             }

@@ -1,7 +1,7 @@
 //! Finds the call that caused each call.
 
 use crate::call::CallKind;
-use crate::span::Span;
+use crate::pairing::Span;
 
 /// Looking for parents takes time that grows with the square of the calls, so beyond this none has one.
 const MOST_NESTED: usize = 5000;
@@ -20,8 +20,8 @@ enum Overlap {
 
 /// For each call, the place of its parent.
 pub(crate) fn parents(spans: &[Span]) -> Vec<Option<usize>> {
-    let mut parents = vec![None; spans.len()];
-    for child in (0..spans.len()).filter(|_| spans.len() <= MOST_NESTED) {
+    let mut parents: Vec<_> = spans.iter().map(|span| span.call.parent).collect();
+    for child in (0..spans.len()).filter(|child| spans.len() <= MOST_NESTED && !spans[*child].knows_parent) {
         // Clocks are coarse, so a parent may be listed after a child that started in the same instant.
         let start = |span: &Span| span.times.map(|(start, _)| start);
         let tied =

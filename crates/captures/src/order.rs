@@ -2,9 +2,9 @@
 
 use crate::call::{Call, Phase};
 use crate::event::Event;
+use crate::pairing::{Line, Span, paired};
 use crate::record::Record;
 use crate::sequence::Sequence;
-use crate::span::{Line, Span, paired};
 use crate::{loops, nest};
 
 /// A line, or a place just after one: `[4]` comes before `[4, 2]`, and that before `[5]`.
@@ -13,10 +13,19 @@ type Position = Vec<Line>;
 pub(crate) fn sequence(records: Vec<Record>, collapse: bool) -> Sequence {
     let (spans, markers) = paired(records);
     let parents = nest::parents(&spans);
-    let mut rows: Vec<_> = markers.into_iter().map(|(line, event)| (vec![line], event)).collect();
-    for (index, (start, end)) in positions(&spans, &parents).into_iter().enumerate() {
-        rows.extend(spans[index].call.request.is_some().then_some((start, Event::Request(index))));
-        rows.extend(spans[index].call.response.is_some().then_some((end, Event::Response(index))));
+    let bars: Vec<_> =
+        markers.iter().filter(|(_, event)| matches!(event, Event::Step(_))).map(|(line, _)| *line).collect();
+    let step_at = |line: Line| bars.partition_point(|bar| *bar <= line);
+    let mut rows: Vec<_> = markers.into_iter().map(|(line, event)| ((step_at(line), vec![line]), event)).collect();
+    let positions = positions(&spans, &parents);
+    let first_lines: Vec<_> = positions.iter().map(|(start, _)| start[0]).collect();
+    for (index, (start, end)) in positions.into_iter().enumerate().filter(|(it, _)| !spans[*it].call.is_asset) {
+        // Clocks differ, so an answer may be stamped after the next step began. It stays with the step that asked.
+        let awaiting =
+            std::iter::successors(Some(index), |at| parents[*at].filter(|it| spans[*it].call.response.is_some()));
+        let step = step_at(first_lines[awaiting.last().unwrap_or(index)]);
+        rows.extend(spans[index].call.request.is_some().then_some(((step, start), Event::Request(index))));
+        rows.extend(spans[index].call.response.is_some().then_some(((step, end), Event::Response(index))));
     }
     rows.sort_by(|(one, _), (two, _)| one.cmp(two));
     let mut events = without_idle_hooks(rows.into_iter().map(|(_, event)| event));
@@ -26,6 +35,7 @@ pub(crate) fn sequence(records: Vec<Record>, collapse: bool) -> Sequence {
     if collapse {
         sequence.events = loops::collapsed(&sequence);
     }
+    sequence.events.shrink_to_fit();
     sequence
 }
 
@@ -72,8 +82,10 @@ fn numbered(spans: Vec<Span>, parents: &[Option<usize>], events: &mut [Event]) -
     let call =
         |(at, span): (usize, Span)| (numbers[at], Call { parent: parents[at].and_then(|it| numbers[it]), ..span.call });
     let mut calls: Vec<_> = spans.into_iter().enumerate().map(call).collect();
-    calls.sort_by_key(|(number, _)| *number);
-    calls.into_iter().map(|(_, call)| call).collect()
+    calls.sort_by_key(|(number, _)| number.unwrap_or(usize::MAX));
+    let mut calls: Vec<_> = calls.into_iter().map(|(_, call)| call).collect();
+    calls.shrink_to_fit();
+    calls
 }
 
 /// A call that names no phase has that of the marker or step before it. Before the action begins comes the setup.

@@ -1,5 +1,6 @@
 //! One line of an interaction capture.
 
+use crate::attempts::Stamp;
 use crate::call::{Call, CallKind, Participant, Payload};
 use crate::event::Event;
 use crate::lines::{Fault, Fields, Time};
@@ -13,6 +14,8 @@ pub(crate) struct Record {
     pub test_name: Option<String>,
     pub at: Option<Time>,
     pub attempt: Option<usize>,
+    /// For a response, when its request was sent.
+    pub requested_at: Option<Time>,
     pub content: Content,
 }
 
@@ -21,9 +24,22 @@ pub(crate) enum Content {
     /// A request or a response, and the id that pairs it with the other.
     Half(Option<String>, Box<Call>),
     Marker(Event),
+    /// The start of a call that was recorded whole. Its `parent` counts among the calls of this kind.
+    Opening(usize, Box<Call>),
+    /// The end of the call with this number.
+    Closing(usize),
 }
 
 impl Record {
+    pub fn at(at: Option<Time>, content: Content) -> Record {
+        Record { test_id: String::new(), test_name: None, at, attempt: None, requested_at: None, content }
+    }
+
+    /// What decides its attempt. A response goes where its request does.
+    pub fn stamp(&self) -> Stamp {
+        Stamp { number: self.attempt, at: self.requested_at.or(self.at) }
+    }
+
     /// None for a line that is sound and is not to be drawn.
     pub fn parse(fields: &Fields) -> Result<Option<Record>, Fault> {
         let test_id = fields.required("testId")?;
@@ -34,7 +50,7 @@ impl Record {
             None => Some(Content::Half(fields.text("requestResponseId")?, Box::new(call(fields, at)?))),
         };
         let (test_name, attempt) = (fields.text("testName")?, fields.index("attempt").unwrap_or_default());
-        Ok(content.map(|content| Record { test_id, test_name, at, attempt, content }))
+        Ok(content.map(|content| Record { test_id, test_name, at, attempt, requested_at: None, content }))
     }
 }
 
@@ -64,6 +80,7 @@ fn call(fields: &Fields, at: Option<Time>) -> Result<Call, Fault> {
         duration: fields.duration()?,
         phase: fields.phase()?,
         parent: None,
+        is_asset: false,
         trace: TRACE_FIELDS.into_iter().filter_map(|name| Some((name.into(), fields.literal(name)?))).collect(),
     })
 }

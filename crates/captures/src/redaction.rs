@@ -34,9 +34,10 @@ impl Captures {
                 Content::Marker(Event::Assertion(assertion)) => edit_assertion(pass, assertion),
                 Content::Marker(Event::Step(bar)) => pass.edit(TextKind::Feature, &mut bar.label),
                 Content::Marker(Event::Note(text) | Event::Row(text)) => pass.edit(TextKind::Output, text),
-                Content::Marker(_) => {}
+                Content::Marker(_) | Content::Opening(..) | Content::Closing(_) => {}
             }
         }
+        self.recorded.edit_texts(pass);
         self.lines.iter_mut().for_each(|line| edit_log_line(pass, line));
     }
 }

@@ -5,6 +5,7 @@ use cukeproof_rollup::inputs::{Finder, Format, Input, InputFile, files_in};
 
 use crate::Captures;
 use crate::error::CaptureError;
+use crate::recorded::Recording;
 
 /// The files found among captures, sorted by what they hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,7 +28,7 @@ enum Role {
 
 impl Sources {
     /// Finds each file once, without what `finder` excludes. A capture is a file, a glob, or a folder searched for
-    /// `*.ndjson` and `*.jsonl`.
+    /// `*.ndjson`, `*.jsonl` and recordings of any name.
     ///
     /// # Errors
     /// When a path cannot be read, or leads to no file.
@@ -40,12 +41,12 @@ impl Sources {
         for capture in captures {
             let paths = expand(capture)?;
             let is_folder = capture.is_dir();
-            if paths.is_empty() || (is_folder && !paths.iter().any(|path| is_named_like_lines(path))) {
+            if paths.is_empty() || (is_folder && !paths.iter().any(|path| may_be_capture(path))) {
                 return Err(CaptureError::NothingFound { path: capture.clone() });
             }
             let is_named = paths == [capture.clone()];
             let (mut paths, rest): (Vec<_>, Vec<_>) =
-                paths.into_iter().filter(&mut is_wanted).partition(|path| !is_folder || is_named_like_lines(path));
+                paths.into_iter().filter(&mut is_wanted).partition(|path| !is_folder || may_be_capture(path));
             let formats: Vec<_> = paths.iter().map(|path| format_of(path)).collect::<Result<_, _>>()?;
             let roles: Vec<_> = (0..paths.len()).map(|at| role(at, &paths, &formats, is_named)).collect();
             for (path, role) in paths.drain(..).zip(roles) {
@@ -64,7 +65,7 @@ impl Sources {
 
     /// Whether a path, as [`find`](Self::find) takes it, leads to a file that may be a capture.
     pub fn any_at(path: &Path) -> bool {
-        expand(path).is_ok_and(|files| files.iter().any(|file| !path.is_dir() || is_named_like_lines(file)))
+        expand(path).is_ok_and(|files| files.iter().any(|file| !path.is_dir() || may_be_capture(file)))
     }
 
     /// The files of traffic and the test logs.
@@ -100,14 +101,19 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn is_named_like_lines(path: &Path) -> bool {
-    path.is_file() && [".ndjson", ".jsonl"].iter().any(|extension| name_of(path).contains(extension))
+fn may_be_capture(path: &Path) -> bool {
+    let is_named_like_lines = [".ndjson", ".jsonl"].iter().any(|extension| name_of(path).contains(extension));
+    path.is_file() && (is_named_like_lines || Recording::of(&InputFile::on_disk(path)).is_some())
 }
 
 /// A pipe can be read only once, so it is taken for traffic.
 fn format_of(path: &Path) -> Result<Format, CaptureError> {
     let file = InputFile::on_disk(path);
-    if file.can_be_reread() { file.format().map_err(CaptureError::io(path)) } else { Ok(Format::Traffic) }
+    if file.can_be_reread() && Recording::of(&file).is_none() {
+        file.format().map_err(CaptureError::io(path))
+    } else {
+        Ok(Format::Traffic)
+    }
 }
 
 /// A file that does not say what it is has the role of those whose names differ from its own only in digits, or

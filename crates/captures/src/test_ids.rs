@@ -4,9 +4,16 @@ use cukeproof_redact::decode_body;
 use cukeproof_rollup::messages;
 use cukeproof_rollup::{AttachmentId, AttachmentSink, Attempt};
 
-/// The ids that attempts attach so that their traffic can be found. Give it to a run's builder as its sink.
+use crate::recorded::TraceRef;
+
+const LONGEST_TRACE_REFERENCE: usize = 512;
+
+/// The test ids and trace ids that attempts attach so that their traffic can be found. Give it to a run's builder as its sink.
 #[derive(Clone, Debug, Default)]
-pub struct TestIds(HashMap<AttachmentId, String>);
+pub struct TestIds {
+    named: HashMap<AttachmentId, String>,
+    pub(crate) traces: HashMap<AttachmentId, TraceRef>,
+}
 
 impl TestIds {
     /// The file name of the attachment that holds an id.
@@ -25,19 +32,23 @@ impl TestIds {
     /// The first id that an attempt attached.
     pub fn of(&self, attempt: Attempt<'_>) -> Option<&str> {
         let attachments = attempt.steps().flat_map(|step| step.attachments()).chain(attempt.attachments());
-        let first = attachments.map(|attachment| attachment.id).filter(|id| self.0.contains_key(id)).min()?;
-        Some(&self.0[&first])
+        let first = attachments.map(|attachment| attachment.id).filter(|id| self.named.contains_key(id)).min()?;
+        Some(&self.named[&first])
     }
 }
 
 impl AttachmentSink for TestIds {
     fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment) {
+        if attachment.body.len() <= LONGEST_TRACE_REFERENCE {
+            let body = decode_body(attachment).unwrap_or_default();
+            self.traces.extend(TraceRef::find_in(&String::from_utf8_lossy(&body)).map(|trace| (id, trace)));
+        }
         if Self::is_id(attachment.file_name.as_deref())
             && let Some(body) = decode_body(attachment)
             && let text = String::from_utf8_lossy(&body).trim()
             && !text.is_empty()
         {
-            self.0.insert(id, text.to_owned());
+            self.named.insert(id, text.to_owned());
         }
     }
 }

@@ -30,7 +30,8 @@ pub(crate) fn slots(attempt: Attempt<'_>) -> Vec<Slot<'_>> {
     let (mut slots, mut last_ran) = (Vec::new(), None);
     for (index, step) in attempt.steps().enumerate() {
         let earliest = if step.status() == Status::Skipped { last_finish } else { last_start };
-        let started = step.started().map(|time| time.since_epoch());
+        // Most Cucumber JSON has durations, and no times to place a call by.
+        let started = step.started().map(|time| time.since_epoch()).filter(|_| has_times(attempt));
         let started = started.map(|time| if time < earliest { last_finish.saturating_add(TICK) } else { time });
         if let Some(started) = started {
             last_start = started;
@@ -56,4 +57,8 @@ pub(crate) fn slots(attempt: Attempt<'_>) -> Vec<Slot<'_>> {
         slots[index + 1..].iter_mut().for_each(|slot| slot.started = slot.started.map(|time| time.max(earliest)));
     }
     slots
+}
+
+pub(crate) fn has_times(attempt: Attempt<'_>) -> bool {
+    !(attempt.shard().is_from_cucumber_json() && attempt.started().since_epoch() < Duration::from_secs(365 * 86_400))
 }

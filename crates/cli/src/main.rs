@@ -48,9 +48,8 @@ struct Cli {
 fn main() -> ExitCode {
     let Cli { command, threads } = Cli::parse();
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let exit = command.run(threads).unwrap_or_else(|error| {
+    command.run(threads).unwrap_or_else(|error| {
         output::error(error);
-        ExitStatus::Unable
-    });
-    exit.into()
+        ExitStatus::Unable.into()
+    })
 }

@@ -28,6 +28,7 @@ pub struct Settings {
     pub reruns: List<PathBuf>,
     pub exclude: List<String>,
     pub captures: List<PathBuf>,
+    pub hosts: BTreeMap<String, String>,
     pub tests: List<PathBuf>,
     pub features: List<PathBuf>,
     pub shards: Option<NonZeroUsize>,

@@ -60,7 +60,7 @@ pub(crate) fn in_folder(candidates: &[Candidate]) -> Vec<Input> {
         candidates,
         paths: candidates.iter().map(|it| it.file.name()).collect(),
         shard_names: patterns_of(Candidate::holds_results),
-        capture_names: patterns_of(|it| matches!(it.format, Ok(Format::Traffic | Format::TestLog))),
+        capture_names: patterns_of(|it| matches!(it.format, Ok(Format::Traffic | Format::Otlp | Format::TestLog))),
     };
     candidates.iter().filter_map(|candidate| folder.classify(candidate)).map(Input::found_by_search).collect()
 }
@@ -95,7 +95,7 @@ impl Folder<'_> {
                 return Some(self.report(file));
             }
             _ if is_among(&self.shard_names) => true,
-            Traffic | TestLog | SignatureBundle | OwnOutput | Zip => false,
+            Traffic | Otlp | Har | TestLog | SignatureBundle | OwnOutput | Zip => false,
             Archive(_) | Compressed(_) | Encoded(_) if !candidate.is_in_other_zip => true,
             Empty | Text | Html | Xml | Binary if is_json => return Some(self.report(file)),
             _ => is_stream_name(&name) && !is_among(&self.capture_names),
@@ -167,6 +167,8 @@ mod tests {
             ("out/package.json", r#"{"name":"shop"}"#.to_owned(), "harmless"),
             ("out/tsconfig.json", "// A comment\n{}".to_owned(), "harmless"),
             ("out/2.log", long_log.clone(), "harmless"),
+            ("out/traces.jsonl", r#"{"resourceSpans":[]}"#.to_owned(), "harmless"),
+            ("out/run.har", r#"{"log":{"version":"1.2","entries":[]}}"#.to_owned(), "harmless"),
             ("out/calls.ndjson", CALL.to_owned(), "harmless"),
             ("out/report.html", format!("<html><script>all = [{MESSAGES}]</script>"), "harmless"),
         ];

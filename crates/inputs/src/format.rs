@@ -16,6 +16,10 @@ pub enum Format {
     EnvelopeRemnant,
     /// Captured requests and responses.
     Traffic,
+    /// OpenTelemetry traces, in any of the encodings of OTLP.
+    Otlp,
+    /// An HTTP archive.
+    Har,
     /// A log of tests.
     TestLog,
     /// A Sigstore bundle or an in-toto attestation.
@@ -71,7 +75,7 @@ impl Format {
             Format::NestedCucumberJson => "; the file must hold the list of features alone",
             Format::Zip => " with no results that can be read here",
             Format::Envelope => "; give its path, so that its results can be found",
-            Format::Traffic => "; `report --captures` reads that",
+            Format::Traffic | Format::Otlp | Format::Har => "; `report --captures` reads that",
             Format::TestLog => "; `report --tests` reads that",
             Format::JunitXml | Format::Xml | Format::Html => ", which is not read; use Cucumber Messages or JSON",
             Format::Encoded(_) => ", which is not read; save it as UTF-8",
@@ -89,6 +93,8 @@ impl fmt::Display for Format {
             Format::CucumberJson => "Cucumber JSON",
             Format::Envelope => "a report's envelope",
             Format::Traffic => "captured traffic",
+            Format::Otlp => "OpenTelemetry data",
+            Format::Har => "an HTTP archive",
             Format::TestLog => "a test log",
             Format::SignatureBundle => "a signature bundle",
             Format::OwnOutput => "cukeproof's own output",

@@ -44,6 +44,9 @@ pub(crate) fn by_head(head: &[u8]) -> Format {
     if let Some((.., format)) = MAGIC_NUMBERS.iter().find(has_magic) {
         return *format;
     }
+    if is_binary_otlp(head) {
+        return Format::Otlp;
+    }
     let text = text_of(head);
     let text = text.trim_start();
     let whole = match text.as_bytes() {
@@ -64,6 +67,17 @@ pub(crate) fn by_head(head: &[u8]) -> Format {
         _ if text.lines().any(starts_a_message) => Format::Messages,
         Format::OtherJson | Format::Text => text.lines().find_map(capture_line).unwrap_or(whole),
         _ => whole,
+    }
+}
+
+/// A request's body in protobuf, or the Collector's batches, each after its length.
+fn is_binary_otlp(head: &[u8]) -> bool {
+    let names_a_service = || head.windows(14).any(|bytes| bytes == b"\x0a\x0cservice.name");
+    match head {
+        [0..=3, _, _, _, 0x28, 0xb5, 0x2f, 0xfd, ..] => true,
+        [0..=3, _, _, _, rest @ ..] if rest.starts_with(b"{\"resourceSpans\"") => true,
+        [0x0a, ..] | [0..=3, _, _, _, 0x0a, ..] => names_a_service(),
+        _ => false,
     }
 }
 
@@ -140,6 +154,10 @@ fn object(text: &str) -> Format {
     let is_spread_message = matches!(&outline.keys[..], [key] if Message::TYPE_NAMES.contains(&key.as_str()));
     match () {
         _ if is_envelope => Format::Envelope,
+        _ if outline.count_of(&["resourceSpans", "resource_spans", "resourceMetrics", "resourceLogs"]) > 0 => {
+            Format::Otlp
+        }
+        _ if outline.has("log") && ["\"entries\"", "\"creator\""].iter().any(|key| text.contains(key)) => Format::Har,
         _ if has_numbered_version || text.contains(r#""generatedBy": "cukeproof"#) => Format::OwnOutput,
         _ if is_bundle => Format::SignatureBundle,
         _ if is_spread_message && !text.lines().any(starts_a_message) && mentions_message(text) => {

@@ -32,6 +32,7 @@ pub struct Loader {
     build: Build,
     fallback_build: Build,
     keeps_detail: bool,
+    reads_attached_traffic: bool,
     detects_reruns: bool,
     pub(crate) threads: NonZeroUsize,
     progress: Option<Progress>,
@@ -55,6 +56,7 @@ impl Loader {
             build: Build::default(),
             fallback_build: Build::default(),
             keeps_detail: false,
+            reads_attached_traffic: false,
             detects_reruns: false,
             threads: NonZeroUsize::MIN,
             progress: None,
@@ -146,6 +148,12 @@ impl Loader {
     #[must_use]
     pub fn keep_detail(self, keeps_detail: bool) -> Self {
         Loader { keeps_detail, ..self }
+    }
+
+    /// Whether to read the calls in each HAR and Playwright trace that a scenario attached.
+    #[must_use]
+    pub fn attached_traffic(self, reads_attached_traffic: bool) -> Self {
+        Loader { reads_attached_traffic, ..self }
     }
 
     /// See [`RunBuilder::detect_reruns`].
@@ -247,7 +255,11 @@ impl Loader {
         sources.read_into(&mut captures)?;
 
         let mut held = HeldAttachments::new(Redactor::new(self.redaction.clone()), sink);
-        let mut sinks = WithTestIds { ids: TestIds::new(), others: &mut held };
+        let mut sinks = TrafficSinks {
+            ids: TestIds::new(),
+            captures: Some(&mut captures).filter(|_| self.reads_attached_traffic),
+            others: &mut held,
+        };
         let builder =
             RunBuilder::new().compact(!self.keeps_detail).keep_match_arguments(match_arguments).attachments(&mut sinks);
         let (mut run, mut verifications, is_one_report) = self.read(&inputs, builder, gate, &mut files)?;
@@ -255,6 +267,10 @@ impl Loader {
         run.set_build(self.build.clone().or(run.build()).or(self.fallback_build.clone()));
         warn_of_results_among_captures(&mut run, &sources.results, &inputs);
 
+        for (shard, attachment) in run.attachments().filter(|_| self.reads_attached_traffic) {
+            let file = attachment.url.as_ref().and_then(|url| attached_files.find(url, Path::new(shard.name())).ok());
+            file.iter().for_each(|file| captures.read_attached(attachment.id, file));
+        }
         captures.teach(held.redactor());
         learn_from_named_files(&run, &attached_files, held.redactor());
         let new_keys = held.redactor().redact_run(&mut run);
@@ -338,15 +354,17 @@ impl Loader {
     }
 }
 
-/// Collects the ids that join traffic to the run, before anything is redacted.
-struct WithTestIds<'a> {
+/// Collects attached recordings, and the ids that join traffic to the run, before anything is redacted.
+struct TrafficSinks<'a> {
     ids: TestIds,
+    captures: Option<&'a mut Captures>,
     others: &'a mut dyn AttachmentSink,
 }
 
-impl AttachmentSink for WithTestIds<'_> {
+impl AttachmentSink for TrafficSinks<'_> {
     fn accept(&mut self, id: AttachmentId, attachment: &Attachment) {
         self.ids.accept(id, attachment);
+        self.captures.iter_mut().for_each(|captures| captures.accept(id, attachment));
         self.others.accept(id, attachment);
     }
 

@@ -38,6 +38,7 @@ pub mod report;
 pub mod rerun;
 pub mod steps;
 pub mod text;
+pub mod traffic;
 mod words;
 
 pub use cukeproof_captures as captures;

@@ -23,6 +23,11 @@ pub struct Attachment {
     pub line: u64,
 }
 
+impl Attachment {
+    /// The file name of an attachment by which a step says that it was passed over. Such a step is skipped, not passed.
+    pub const BYPASS: &str = "kronikol-bypass";
+}
+
 /// Receives each attachment's body as the stream is read, so that a run need not hold it.
 pub trait AttachmentSink: Send {
     /// Called once for each `attachment` message, in stream order.

@@ -3,6 +3,7 @@
 mod cucumber_json;
 mod history;
 pub mod measure;
+mod traces;
 mod workloads;
 
 use std::path::{Path, PathBuf};
@@ -52,6 +53,7 @@ pub fn run(shell: &Shell, runs: usize) -> Result<()> {
         bench.against_the_hash()?;
         bench.against_ourselves()?;
         bench.cucumber_json()?;
+        traces::run(&bench)?;
         history::run(&bench)?;
     }
     bench.pages(&folder)

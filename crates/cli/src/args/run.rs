@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use cukeproof_load::captures::JoinOptions;
 use cukeproof_load::{ContextOptions, LoadedRun, Loader, Sources, captures};
 use cukeproof_rollup::inputs::{Finder, InputFile};
 use cukeproof_rollup::{AttachmentSink, Build, Input};
@@ -21,9 +22,12 @@ pub struct RunArgs {
     expected: Expected,
     #[command(flatten)]
     secrets: Secrets,
-    /// Captured requests and responses: a file, a glob, or a folder. A secret in them is hidden in the results too
+    /// Traffic: OpenTelemetry traces, HAR files, Playwright traces or captured calls, as a file, a glob or a folder
     #[arg(long, value_name = "PATH", help_heading = "Traffic")]
     captures: Vec<PathBuf>,
+    /// What to call a service that is known only by its address, such as 127.0.0.1:8080=shop or '*.cdn.example=cdn'
+    #[arg(long = "host", value_name = "HOST=NAME", value_parser = parse_host, help_heading = "Traffic")]
+    hosts: Vec<(String, String)>,
     /// A log of tests, with their steps, assertions and attachments
     #[arg(long, value_name = "FILE", help_heading = "Traffic")]
     tests: Vec<PathBuf>,
@@ -44,6 +48,7 @@ pub struct Job {
     pub loader: Loader,
     pub sources: Sources,
     pub finder: Finder,
+    pub join: JoinOptions,
     /// The files that were read for its options.
     pub files: Vec<InputFile>,
     may_have_no_inputs: bool,
@@ -67,9 +72,16 @@ impl RunArgs {
         // A file that is named as a capture or log is no shard, even if it is empty.
         job.finder = [&captures, &present, &tests].into_iter().flatten().fold(job.finder, Finder::pass_over);
         let loader = job.loader.redaction(self.secrets.redaction(settings)).build(build.or(of_settings));
-        job.loader = loader.context(context).captures(captures).tests(tests);
+        job.join.hosts = settings.hosts.clone().into_iter().chain(self.hosts.iter().cloned()).collect();
+        job.loader = loader.join_options(job.join.clone()).context(context).captures(captures).tests(tests);
         Ok(job)
     }
+}
+
+fn parse_host(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(host, name)| (host.to_owned(), name.to_owned()))
+        .ok_or("give a host and a name, as in localhost:8080=shop")
 }
 
 impl Job {
@@ -81,6 +93,7 @@ impl Job {
             sources: paths.sources(&settings),
             finder: settings.history.iter().fold(finder, Finder::pass_over),
             files: expected.files(&settings),
+            join: JoinOptions::new(),
             may_have_no_inputs: false,
             settings,
         })

@@ -13,16 +13,18 @@ mod junit;
 mod matrix;
 mod merge;
 mod plan;
+mod record;
 mod report;
 mod scenarios;
 mod seal;
 mod steps;
 mod summary;
+mod traffic;
 mod verify;
 
 use std::num::NonZeroUsize;
 
-use cukeproof_rollup::ExitStatus;
+use std::process::ExitCode;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -42,14 +44,18 @@ pub enum Command {
     History(history::Args),
     Steps(steps::Args),
     Report(report::Args),
+    Record(record::Args),
+    Traffic(traffic::Args),
     Matrix(matrix::Args),
     Diff(diff::Args),
     Completions(completions::Args),
 }
 
 impl Command {
-    pub fn run(self, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
-        match self {
+    pub fn run(self, threads: NonZeroUsize) -> anyhow::Result<ExitCode> {
+        let status = match self {
+            Command::Record(args) => return record::run(args),
+            Command::Traffic(args) => traffic::run(args, threads),
             Command::Init(args) => init::run(args),
             Command::Ci(args) => ci::run(args, threads),
             Command::Ctrf(args) => ctrf::run(args, threads),
@@ -69,6 +75,7 @@ impl Command {
             Command::Matrix(args) => matrix::run(args, threads),
             Command::Diff(args) => diff::run(args, threads),
             Command::Completions(args) => completions::run(args),
-        }
+        };
+        status.map(ExitCode::from)
     }
 }

@@ -1,7 +1,6 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use cukeproof_load::captures::JoinOptions;
 use cukeproof_load::{LoadedRun, Loader};
 use cukeproof_render::report::{
     AttachmentWriter, EmbeddedFiles, FileSink, FolderSink, MemorySink, OneFileSink, ReportData, SavedAttachments,
@@ -104,11 +103,15 @@ pub fn warn_of_pages(warnings: &[String], loaded: &LoadedRun) {
 
 impl Pages {
     pub fn job(&self, run: &RunArgs, threads: NonZeroUsize) -> anyhow::Result<Job> {
-        let mut join = JoinOptions::new();
+        let job = run.job(threads)?;
+        let mut join = job.join.clone();
         (join.fold_unknown, join.collapse) = (self.fold_unknown.is_some(), !self.no_collapse);
         join.feature = self.feature.clone().unwrap_or(join.feature);
-        let job = run.job(threads)?;
-        Ok(job.with(|loader| self.attachments_base.iter().fold(loader.join_options(join), Loader::attachments_base)))
+        Ok(job.with(|loader| {
+            self.attachments_base
+                .iter()
+                .fold(loader.join_options(join).attached_traffic(true), Loader::attachments_base)
+        }))
     }
 
     pub fn data<'a>(&'a self, job: &'a Job, loaded: &'a LoadedRun, saved: &'a SavedAttachments) -> ReportData<'a> {

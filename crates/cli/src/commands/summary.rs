@@ -42,7 +42,8 @@ enum By {
 }
 
 pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
-    let job = args.run.job(threads)?;
+    let job =
+        args.run.job(threads)?.with(|loader| loader.attached_traffic(matches!(args.format, GateFormat::Markdown)));
     let loaded = job.load()?;
     args.history.apply(&job.settings, loaded)?;
     args.owner.select(loaded);

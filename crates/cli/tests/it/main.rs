@@ -13,8 +13,11 @@ mod no_harm;
 mod outputs;
 mod pipeline;
 mod read_back;
+#[cfg(unix)]
+mod record;
 mod report;
 mod seal;
+mod spans;
 mod stored;
 mod support;
 mod users_text;

@@ -43,5 +43,5 @@ pub fn piped(input: &str, words: &str) -> Ran {
 
 /// The command in another folder: one within `fixtures/`, or anywhere.
 pub fn run_in(folder: impl AsRef<std::path::Path>, words: &str) -> Ran {
-    finish(command(words, &[]).current_dir(fixture("").join(folder)))
+    finish(command(words, &[]).current_dir(fixture("").join(&folder)))
 }

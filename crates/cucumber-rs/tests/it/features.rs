@@ -3,7 +3,6 @@ use std::path::Path;
 use cucumber::gherkin::{self, GherkinEnv};
 use cucumber::{Parser, cli, parser};
 use cukeproof_rollup::{Outcome, Run};
-use cukeproof_verify::Verdict;
 use futures::stream;
 
 use crate::shop::{Bench, run};

@@ -21,6 +21,14 @@ pub(super) struct Column<'a> {
     pub width: usize,
 }
 
+impl<'a> Column<'a> {
+    pub fn of(participant: &'a Participant) -> Self {
+        let name = fitted(&participant.name, NAME_CHARACTERS);
+        let width = width_of(&name).max(width_of(&category(participant))) + 24;
+        Column { participant, name, centre: 0, width }
+    }
+}
+
 pub(super) struct Layout<'a> {
     pub columns: IndexMap<&'a str, Column<'a>>,
     pub width: usize,
@@ -29,11 +37,7 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(sequence: &'a Sequence, events: &[Event]) -> Self {
-        let column = |participant: &'a Participant| {
-            let name = fitted(&participant.name, NAME_CHARACTERS);
-            let width = width_of(&name).max(width_of(&category(participant))) + 24;
-            (participant.name.as_str(), Column { participant, name, centre: 0, width })
-        };
+        let column = |participant: &'a Participant| (participant.name.as_str(), Column::of(participant));
         let numbering = Numbering::new(sequence, events);
         let mut columns: IndexMap<_, _> = sequence.participants().into_iter().map(column).collect();
 
@@ -90,11 +94,11 @@ pub(super) fn category(participant: &Participant) -> String {
 }
 
 /// What a call asks for, in full.
-pub(super) fn request_text(call: &Call) -> String {
+pub(crate) fn request_text(call: &Call) -> String {
     match call.operation() {
         _ if call.kind == CallKind::Action => call.method.clone(),
         Some(operation) => format!("{} {} ({operation})", call.method, call.target()),
-        None => format!("{} {}", call.method, call.target()),
+        None => format!("{} {}", call.method, call.target()).trim_end().to_owned(),
     }
 }
 
@@ -133,7 +137,7 @@ pub(super) fn width_of(text: &str) -> usize {
 }
 
 /// One line of at most so many cells.
-fn fitted(text: &str, most: usize) -> String {
+pub(super) fn fitted(text: &str, most: usize) -> String {
     let line = plain(text).split_whitespace().take(most).collect::<Vec<_>>().join(" ");
     if width_of(&line) <= most * CHARACTER {
         return line;

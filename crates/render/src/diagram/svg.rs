@@ -10,7 +10,7 @@ use super::layout::{self, Column, Layout, MARGIN};
 use super::numbering::{LANE_WIDTH, MOST_LANES};
 use crate::html::{Look, count, plain};
 
-const HEAD: usize = 40;
+pub(super) const HEAD: usize = 40;
 const ROW: usize = 26;
 const BOX: usize = 22;
 
@@ -30,7 +30,8 @@ pub(super) fn draw(sequence: &Sequence, events: &[Event], layout: &Layout<'_>, i
         pen.add(&Event::LoopEnd);
     }
     let (width, height) = (layout.width, pen.y + 6);
-    let label = format!("Sequence diagram of {}", count(sequence.calls.len(), "call"));
+    let label =
+        format!("Sequence diagram of {}", count(sequence.calls.iter().filter(|call| !call.is_asset).count(), "call"));
     html! {
         svg.diagram viewBox={ "0 0 " (width) " " (height) } width=(width) role="group" aria-label=(label) {
             @for column in layout.columns.values() {
@@ -172,7 +173,7 @@ impl Pen<'_> {
     }
 }
 
-fn head(column: &Column<'_>) -> Markup {
+pub(super) fn head(column: &Column<'_>) -> Markup {
     let (left, width, category) =
         (column.centre - column.width / 2, column.width, layout::category(column.participant));
     let (class, corners) = match column.participant.shape() {

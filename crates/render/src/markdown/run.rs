@@ -4,12 +4,17 @@ use cukeproof_load::LoadedRun;
 use cukeproof_rollup::{Group, Run, Scenario};
 use cukeproof_sink::marks;
 
-use super::syntax::{capped, code, code_cell, code_link, counts_table, header, left_out, link, row, state, text};
+use super::syntax::{
+    MOST_BYTES, capped, code, code_cell, code_link, counts_table, header, left_out, link, row, state, text,
+};
+use crate::diagram::mermaid;
 use crate::failures::{self, FailedScenario};
 use crate::{Grouping, words};
 
 const NOTES_SHOWN: usize = 20;
 const FAILURES_SHOWN: usize = 50;
+const LONGEST_DIAGRAM: usize = 4000;
+const ROOM_FOR_DIAGRAMS: usize = 20_000;
 
 /// Writes a run's outcome with its reasons, its counts, and what went wrong.
 ///
@@ -56,12 +61,22 @@ fn write_counts(loaded: &LoadedRun, output: &mut impl Write) -> io::Result<()> {
     left_out(output, summary.errors.len() + summary.warnings.len(), NOTES_SHOWN)
 }
 
-fn write_failures(loaded: &LoadedRun, output: &mut impl Write) -> io::Result<()> {
+fn write_failures(loaded: &LoadedRun, output: &mut Vec<u8>) -> io::Result<()> {
     let failures = failures::among(loaded);
     if !failures.is_empty() {
         writeln!(output, "\n**What went wrong**\n")?;
     }
-    failures.iter().take(FAILURES_SHOWN).try_for_each(|failure| write_failure(failure, loaded, output))?;
+    let mut room = ROOM_FOR_DIAGRAMS;
+    for failure in failures.iter().take(FAILURES_SHOWN) {
+        write_failure(failure, loaded, &mut *output)?;
+        let diagram = loaded.joined.telling_evidence(failure.scenario).and_then(|it| mermaid::diagram(&it.sequence));
+        // A diagram that the cut at the end of a comment could reach would lose its closing fence.
+        let fits = |it: &String| it.len() <= LONGEST_DIAGRAM.min(room) && output.len() + 2 * it.len() < MOST_BYTES;
+        if let Some(diagram) = diagram.filter(fits) {
+            room -= diagram.len();
+            writeln!(output, "\n  ```mermaid\n  {}\n  ```\n", diagram.trim_end().replace('\n', "\n  "))?;
+        }
+    }
     match failures.len().saturating_sub(FAILURES_SHOWN) {
         0 => Ok(()),
         rest => writeln!(output, "\n…and {rest} more; `cukeproof scenarios` lists them all."),

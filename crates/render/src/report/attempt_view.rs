@@ -10,7 +10,6 @@ use super::case::{Case, Subject};
 use super::data::ReportData;
 use super::step_view::{Attached, ErrorText, Role, StepView};
 
-const BYPASS_ATTACHMENT: &str = "kronikol-bypass";
 const BYPASSED: Option<&str> = Some("bypassed");
 
 pub(super) struct AttemptView<'a> {
@@ -115,7 +114,7 @@ impl<'a> AttemptView<'a> {
     fn mark_bypasses(&mut self) {
         let mut later_ran = false;
         for step in self.steps.iter_mut().rev().filter(|step| step.role != Role::Hook) {
-            let says_so = |it: &Attached<'_>| it.name.is_some_and(|name| name.eq_ignore_ascii_case(BYPASS_ATTACHMENT));
+            let says_so = |it: &Attached<'_>| it.name.is_some_and(|name| name.eq_ignore_ascii_case(Attachment::BYPASS));
             if (later_ran && step.status == Some(Status::Skipped)) || step.attachments.iter().any(says_so) {
                 step.ending = BYPASSED;
             }

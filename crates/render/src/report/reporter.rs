@@ -100,7 +100,11 @@ impl Reporter {
         draw: impl FnOnce(&ReportData<'_>, &LoadedRun) -> Result<Written, ReportError>,
     ) -> Result<Written, ReportError> {
         let mut writer = AttachmentWriter::new(attachments);
-        let mut loaded = self.loader.clone().keep_detail(true).load_with_attachments(inputs, &mut writer, false)?;
+        let mut loaded = self.loader.clone().keep_detail(true).attached_traffic(true).load_with_attachments(
+            inputs,
+            &mut writer,
+            false,
+        )?;
         self.history.iter().try_for_each(|(history, window)| loaded.set_against(&**history, window))?;
         let saved = writer.finish(&loaded)?;
         let data = ReportData::of(&loaded)

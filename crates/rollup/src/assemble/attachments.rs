@@ -10,6 +10,9 @@ use crate::{Attachment, AttachmentId};
 impl Assembler {
     pub(super) fn attachment(&mut self, line: u64, id: AttachmentId, message: messages::Attachment) {
         self.refer_to_run(&message.test_run_started_id, line);
+        if message.file_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(Attachment::BYPASS)) {
+            self.bypassed.extend(message.test_case_started_id.clone().zip(message.test_step_id.clone()));
+        }
         let placement = Placement {
             attempt: present(&message.test_case_started_id).and_then(|id| self.attempt(id)),
             attempt_id: message.test_case_started_id,

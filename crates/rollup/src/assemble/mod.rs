@@ -22,6 +22,8 @@ use crate::{Attachment, AttachmentId, Shard};
 
 #[derive(Debug, Default)]
 pub(crate) struct Assembler {
+    /// The attempts and steps that an attachment calls bypassed.
+    bypassed: foldhash::HashSet<(Id, Id)>,
     shard: Shard,
     flaws: Flaws,
     is_compact: bool,

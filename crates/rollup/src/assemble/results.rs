@@ -1,6 +1,8 @@
 //! Attempts and their steps' results.
 
-use cukeproof_messages::{Id, Message, TestCaseFinished, TestCaseStarted, TestStepFinished, TestStepStarted};
+use cukeproof_messages::{
+    Id, Message, StepStatus, TestCaseFinished, TestCaseStarted, TestStepFinished, TestStepStarted,
+};
 
 use super::Assembler;
 use crate::shard::{AttemptRecord, Case};
@@ -67,7 +69,7 @@ impl Assembler {
         }
     }
 
-    pub(super) fn step_finished(&mut self, line: u64, message: TestStepFinished) {
+    pub(super) fn step_finished(&mut self, line: u64, mut message: TestStepFinished) {
         let Some(attempt) = self.attempt_of_step(&message.test_case_started_id, line) else {
             if !self.settling {
                 return self.waiting.push((line, Message::TestStepFinished(message)));
@@ -76,6 +78,11 @@ impl Assembler {
             self.flaws.dangling("testStepFinished.testCaseStartedId", "attempt", id, line).hides_results = true;
             return self.stray_result(line, message.test_step_result);
         };
+        let is_bypassed =
+            || self.bypassed.contains(&(message.test_case_started_id.clone(), message.test_step_id.clone()));
+        if !self.bypassed.is_empty() && message.test_step_result.status == StepStatus::Passed && is_bypassed() {
+            message.test_step_result.status = StepStatus::Skipped;
+        }
         let finish = Some(StepFinish { line, at: message.timestamp, result: message.test_step_result });
         match self.step(attempt, &message.test_step_id) {
             Some(step) => step.finish = finish,

@@ -4,3 +4,4 @@ mod gate;
 mod history;
 mod identity;
 mod secrets;
+mod traces;

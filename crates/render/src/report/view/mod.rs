@@ -15,6 +15,7 @@ mod page_view;
 mod print;
 mod prose;
 mod scenarios;
+mod services;
 mod steps;
 
 pub(super) use page_view::PageView;

@@ -41,8 +41,7 @@ impl PageView<'_, '_> {
     }
 
     fn summary(self) -> Markup {
-        let parts =
-            html! { (self.conformance()) (self.failures()) (self.environments()) (self.history()) (self.notes()) };
+        let parts = html! { (self.conformance()) (self.failures()) (self.environments()) (self.services()) (self.history()) (self.notes()) };
         if self.embedding.is_some() {
             html! { div.of-results { (parts) } }
         } else {

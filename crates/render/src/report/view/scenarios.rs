@@ -1,5 +1,6 @@
 //! Scenarios, outlines and their attempts.
 
+use cukeproof_captures::JoinMethod;
 use cukeproof_rollup::{Scenario, Standing, Status};
 use maud::{Markup, html};
 
@@ -228,8 +229,11 @@ impl<'a> PageView<'_, 'a> {
             (step_list(&attempt.steps, self.embedding)) (assertions(&attempt.assertions)) (error_text(attempt.error, attempt.status))
             @if attempt.status == Status::Incomplete && attempt.deciding_step().is_none() { p.soft { "Nothing says that it ended." } }
             (attachments(&attempt.attachments, self.embedding))
-            @match attempt.evidence.map(|evidence| &evidence.sequence) {
-                Some(sequence) if !sequence.events.is_empty() => (diagram::traffic(sequence, id)),
+            @match attempt.evidence {
+                Some(it) if !it.sequence.events.is_empty() => {
+                    (diagram::traffic(&it.sequence, id))
+                    @if it.joined_by != [JoinMethod::TestId] && !it.joined_by.is_empty() { p.soft.joined-by { "Joined by " (crate::traffic::methods(it)) "." } }
+                },
                 _ if self.overview.has_traffic && attempt.status != Status::NotRun => p.soft { "No traffic was captured." },
                 _ => {}
             }

@@ -57,7 +57,7 @@ fn a_diagram_has_participants_step_bars_nested_calls_and_notes() {
 #[test]
 fn every_arrow_leads_to_its_payloads() {
     let page = toolshed(Reporter::new()).results();
-    let arrows = page.attributes("svg a", "href");
+    let arrows = page.attributes(".traffic svg a", "href");
     assert!(arrows.len() > 100);
     for arrow in arrows {
         assert_eq!(page.all(&format!(".call > {arrow}")).len(), 1, "{arrow}");
@@ -168,7 +168,7 @@ proptest! {
         };
         let page = ingest(Reporter::new(), false, &lines.iter().map(line).collect::<Vec<_>>(), &[]).results();
         let targets = page.attributes(".call > div", "id");
-        prop_assert!(page.attributes("svg a", "href").iter().all(|arrow| targets.contains(&&arrow[1..])));
+        prop_assert!(page.attributes(".traffic svg a", "href").iter().all(|arrow| targets.contains(&&arrow[1..])));
     }
 }
 
