@@ -37,6 +37,8 @@ enum Task {
     Adoptions(adoptions::Args),
     /// Verify reports that the real cosign signs. Needs cosign and openssl
     Cosign,
+    /// Have the real Compose resolve the files of a run, with no engine. Needs docker-compose 2.24.4 or later
+    Compose,
     /// Run real Gherkin runners on our features, and give our outputs to real consumers
     Runners(runners::Args),
     /// Trace a system of our own with the real instrumentation, and check its diagrams. Needs npm and Python
@@ -74,6 +76,7 @@ fn main() -> Result<ExitCode> {
         Task::Keywords => suites::keywords(&shell)?,
         Task::Adoptions(args) => adoptions::run(&shell, args)?,
         Task::Cosign => suites::cosign(&shell)?,
+        Task::Compose => suites::compose(&shell)?,
         Task::Runners(args) => runners::run(&shell, args)?,
         Task::Traces => traces::run(&shell)?,
         Task::Dist(args) => dist::run(&shell, args)?,

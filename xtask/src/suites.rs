@@ -16,6 +16,10 @@ pub fn cosign(shell: &Shell) -> Result<()> {
     run_ignored(shell, "it", &["cosign::"], None)
 }
 
+pub fn compose(shell: &Shell) -> Result<()> {
+    run_ignored(shell, "it", &["compose::"], None)
+}
+
 pub fn browser(shell: &Shell, corpus: Option<&Path>) -> Result<()> {
     ["chromium", "firefox"].into_iter().try_for_each(|browser| {
         let _chosen = shell.push_env("CUKEPROOF_BROWSER", browser);

@@ -84,7 +84,11 @@ fn in_process() {
 #[test]
 fn neither_mode_reports_its_status() {
     for resolver_type in [ResolverType::Rpc, ResolverType::InProcess] {
-        let failures = status_failures(flagd("status", resolver_type, None));
-        assert_eq!(failures, [UNREACHABLE_IS_AN_ERROR, KEEPS_THE_DEFAULT, GOES_STALE]);
+        let mut expected = vec![UNREACHABLE_IS_AN_ERROR, KEEPS_THE_DEFAULT, GOES_STALE];
+        // A published port accepts a connection while nothing listens behind it, which is all that RPC mode asks.
+        if server::is_in_compose() && resolver_type == ResolverType::Rpc {
+            expected.retain(|name| *name != KEEPS_THE_DEFAULT);
+        }
+        assert_eq!(status_failures(flagd("status", resolver_type, None)), expected);
     }
 }

@@ -24,6 +24,10 @@ pub fn is_real_flagd() -> bool {
     flagd_version().is_some()
 }
 
+pub fn is_in_compose() -> bool {
+    env::var_os("ADOPTIONS_COMPOSE_FILE").is_some()
+}
+
 /// An adoption that claims everything.
 pub fn adoption<P: FeatureProvider>(
     name: &str,

@@ -8,7 +8,7 @@ use cukeproof_messages::{
     Exception, HookType, Id, OpenAttempt, Pickle, PickleStep, Product, Recorder, Slot, StepOutcome, StepStatus,
 };
 
-use crate::failure::{Cause, Failure};
+use crate::failure::{Cause, Failure, backend_cause};
 use crate::steps::StepMatcher;
 use crate::suite::{Suite, tags};
 use crate::worker::Worker;
@@ -40,7 +40,11 @@ pub(crate) fn record(
         Ok(runner)
     });
     let backend_fault = shared.backend.close();
-    let Runner { recorder, causes, .. } = runner?;
+    let mut runner = runner?;
+    if backend_fault.is_some() {
+        runner.doubt_last_scenario();
+    }
+    let Runner { recorder, causes, .. } = runner;
     let stream = match backend_fault {
         None => recorder.finish(),
         Some(fault) => {
@@ -60,6 +64,8 @@ struct Runner<'a> {
     before: [Id; 2],
     after: [Id; 1],
     causes: HashMap<Id, Cause>,
+    /// The pickle of the latest scenario that ran, until a call to the backend fails.
+    last_ran: Option<Id>,
 }
 
 impl<'a> Runner<'a> {
@@ -76,7 +82,7 @@ impl<'a> Runner<'a> {
         ];
         let after = [recorder.hook(HookType::AfterTestCase, "drop the provider")?];
         recorder.start_run()?;
-        Ok(Self { tck, matcher, shared, recorder, before, after, causes: HashMap::new() })
+        Ok(Self { tck, matcher, shared, recorder, before, after, causes: HashMap::new(), last_ran: None })
     }
 
     /// The recorder marks as skipped whatever is not reached.
@@ -96,8 +102,16 @@ impl<'a> Runner<'a> {
             }
             let tear_down = || worker.run(shared.limits.get(Limit::Step), |world| Box::pin(world.tear_down()));
             perform(TEARDOWN, Box::new(|| tear_down().map(|()| StepOutcome::passed())))?;
+            self.last_ran = Some(pickle.id.clone());
         }
         self.recorder.finish_attempt(attempt, false)
+    }
+
+    /// A backend that dies is noticed only at the next call to it, so it may have failed the scenario before that.
+    fn doubt_last_scenario(&mut self) {
+        if let Some(cause @ Cause::Provider(_)) = self.last_ran.take().and_then(|pickle| self.causes.get_mut(&pickle)) {
+            *cause = Cause::Setup("The backend failed during or just after this scenario".to_owned());
+        }
     }
 
     /// Times and records one step or hook, and says whether it passed.
@@ -110,6 +124,9 @@ impl<'a> Runner<'a> {
     ) -> io::Result<bool> {
         self.recorder.start_step(attempt, slot)?;
         let outcome = action().unwrap_or_else(|failure| {
+            if failure.cause == backend_cause() {
+                self.doubt_last_scenario();
+            }
             self.causes.entry(pickle.id.clone()).or_insert(failure.cause);
             StepOutcome::failed(failure.kind, failure.message)
         });

@@ -11,19 +11,14 @@ use xshell::{Shell, cmd};
 
 use crate::python;
 
-const FLAGD_MODULE: &str = "github.com/open-feature/flagd/flagd@v0.16.0";
-
 #[derive(Debug, clap::Args)]
 #[group(id = "backend")]
 pub struct Args {
     /// Use this flagd binary in place of the stand-in
     #[arg(long, value_name = "PATH")]
     flagd: Option<PathBuf>,
-    /// Build flagd from its Go module, and use it in place of the stand-in
-    #[arg(long, conflicts_with = "flagd")]
-    build_flagd: bool,
-    /// Run flagd with Compose, on an image made of local binaries. It is built, unless --flagd names a static Linux one
-    #[arg(long)]
+    /// Run that flagd, which must be a static Linux binary, with Compose, on an image made of local binaries
+    #[arg(long, requires = "flagd")]
     compose: bool,
 }
 
@@ -56,21 +51,11 @@ impl Backend {
         let built = cmd!(shell, "go build -C adoptions/launcher -buildvcs=false -o {folder}/launcher").run();
         built.context("the launcher needs Go 1.24 or later")?;
 
-        let flagd = match &args.flagd {
-            Some(path) => {
-                Some(path.canonicalize().with_context(|| format!("there is no flagd at {}", path.display()))?)
-            }
-            None if args.build_flagd || args.compose => {
-                let built = cmd!(shell, "go install {FLAGD_MODULE}").env("GOBIN", output).run();
-                built.context("flagd could not be built; --flagd PATH takes a binary")?;
-                Some(output.join("flagd"))
-            }
-            None => None,
-        };
-        let Some(flagd) = flagd else {
+        let Some(path) = &args.flagd else {
             println!("The backend is a stand-in for flagd, made from its Python engine. See --help for the real one.");
             return Ok(Self { folder, server: stand_in(shell)?, flagd_version: None, in_compose: false });
         };
+        let flagd = path.canonicalize().with_context(|| format!("there is no flagd at {}", path.display()))?;
         if args.compose {
             shell.copy_file(&flagd, folder.join("flagd"))?;
             shell.read_dir("adoptions/compose")?.iter().try_for_each(|file| shell.copy_file(file, &folder))?;

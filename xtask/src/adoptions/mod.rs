@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, default_value = "1")]
     runs: NonZeroUsize,
     /// Replace the reports in fixtures/providers
-    #[arg(long, conflicts_with_all = ["flagd", "build_flagd", "compose"])]
+    #[arg(long, conflicts_with = "flagd")]
     update: bool,
 }
 

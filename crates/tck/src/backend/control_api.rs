@@ -14,6 +14,12 @@ pub(super) const DEFAULT_CONFIGURATION: &str = "default";
 /// The statuses by which a backend says that it lacks an optional call.
 const NOT_IMPLEMENTED: [u16; 2] = [404, 501];
 
+/// The pause between two looks at whether the backend can still come up.
+const WATCH_INTERVAL: Duration = Duration::from_millis(500);
+
+/// Fails when there is no use in waiting any longer.
+type Watch<'a> = &'a dyn Fn() -> Result<(), BoxError>;
+
 pub(super) struct ControlApi {
     agent: Agent,
     url: String,
@@ -25,7 +31,13 @@ pub(super) struct ControlApi {
 
 impl ControlApi {
     /// Waits until the API at `url` answers, and starts the backend. `began` is when the startup limit began to run.
-    pub(super) fn connect(url: &str, configuration: &str, setup: &Setup, began: Instant) -> Result<Self, BoxError> {
+    pub(super) fn connect(
+        url: &str,
+        configuration: &str,
+        setup: &Setup,
+        began: Instant,
+        watch: Watch<'_>,
+    ) -> Result<Self, BoxError> {
         let agent = Agent::config_builder()
             .timeout_global(Some(setup.limit(Limit::Control)))
             .http_status_as_error(false)
@@ -37,13 +49,18 @@ impl ControlApi {
             .into();
         let url = url.trim_end_matches('/').to_owned();
         let mut api = Self { agent, url, configuration: configuration.to_owned(), has_reset: true, started_at: None };
-        api.wait_until_ready(began, setup.limit(Limit::Startup))?;
+        api.wait_until_ready(began, setup.limit(Limit::Startup), watch)?;
         api.start()?;
         Ok(api)
     }
 
-    fn wait_until_ready(&self, began: Instant, limit: Duration) -> Result<(), BoxError> {
+    fn wait_until_ready(&self, began: Instant, limit: Duration, watch: Watch<'_>) -> Result<(), BoxError> {
+        let mut next_watch = Instant::now();
         loop {
+            if Instant::now() >= next_watch {
+                watch()?;
+                next_watch = Instant::now() + WATCH_INTERVAL;
+            }
             let left = limit.saturating_sub(began.elapsed()).max(POLL_INTERVAL);
             let request = self.agent.get(format!("{}/healthz", self.url)).config().timeout_global(Some(left)).build();
             let last = match request.call().map(|response| response.status()) {

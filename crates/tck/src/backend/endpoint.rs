@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
 use crate::BoxError;
 
@@ -15,8 +15,8 @@ pub struct Endpoint {
 #[derive(Clone, Debug)]
 pub(super) struct Mapping {
     pub(super) backend_service: String,
-    /// The host's port for each service and container port.
-    pub(super) ports: BTreeMap<(String, u16), u16>,
+    /// The host and its port for each service and container port. The provider's ports come first.
+    pub(super) ports: IndexMap<(String, u16), (String, u16)>,
 }
 
 impl Endpoint {
@@ -35,13 +35,26 @@ impl Endpoint {
     /// [`port`](Self::port) for another service of a Compose stack.
     pub fn service_port(&self, service: &str, port: u16) -> Result<u16, BoxError> {
         let Some(mapping) = &self.mapping else { return Ok(port) };
-        let mapped = mapping.ports.get(&(service.to_owned(), port)).copied();
-        mapped.ok_or_else(|| format!("port {port} of the service {service} was not given to ComposeBackend").into())
+        Ok(mapping.address(service, port)?.1)
     }
 
     /// `http://host:port` for the backend's own `port`.
     pub fn url(&self, port: u16) -> Result<String, BoxError> {
-        Ok(format!("http://{}:{}", self.host, self.port(port)?))
+        let Some(mapping) = &self.mapping else { return Ok(format!("http://{}:{port}", self.host)) };
+        let (host, port) = mapping.address(&mapping.backend_service, port)?;
+        Ok(format!("http://{host}:{port}"))
+    }
+
+    pub(super) fn mapped(mapping: Mapping) -> Self {
+        let host = mapping.ports.first().map(|(_, (host, _))| host.clone()).unwrap_or_default();
+        Self { host, mapping: Some(mapping) }
+    }
+}
+
+impl Mapping {
+    fn address(&self, service: &str, port: u16) -> Result<&(String, u16), BoxError> {
+        let mapped = self.ports.get(&(service.to_owned(), port));
+        mapped.ok_or_else(|| format!("port {port} of the service {service} was not given to ComposeBackend").into())
     }
 }
 
@@ -51,9 +64,9 @@ mod tests {
 
     #[test]
     fn ports_are_mapped_by_service() {
-        let ports = [(("backend".to_owned(), 8016), 40001), (("proxy".to_owned(), 8016), 40002)].into();
-        let mapping = Some(Mapping { backend_service: "backend".into(), ports });
-        let endpoint = Endpoint { host: "localhost".into(), mapping };
+        let ports = [("backend", 40001), ("proxy", 40002)];
+        let ports = ports.map(|(service, port)| ((service.to_owned(), 8016), ("localhost".to_owned(), port))).into();
+        let endpoint = Endpoint::mapped(Mapping { backend_service: "backend".into(), ports });
         assert_eq!(endpoint.url(8016).unwrap(), "http://localhost:40001");
         assert_eq!(endpoint.service_port("proxy", 8016).unwrap(), 40002);
         assert!(endpoint.port(8013).unwrap_err().to_string().contains("port 8013 of the service backend"));

@@ -52,7 +52,7 @@ impl Backend for HttpBackend {
     fn open(&self, setup: &Setup) -> Result<(Endpoint, Box<dyn Control>), BoxError> {
         let host = self.uri().and_then(|uri| uri.host().map(str::to_owned));
         let host = host.ok_or_else(|| format!("{:?} is not a URL such as http://localhost:8080", self.control_url))?;
-        let control = ControlApi::connect(&self.control_url, &self.configuration, setup, Instant::now())?;
+        let control = ControlApi::connect(&self.control_url, &self.configuration, setup, Instant::now(), &|| Ok(()))?;
         Ok((Endpoint { host, mapping: None }, Box::new(control)))
     }
 

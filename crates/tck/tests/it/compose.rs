@@ -4,27 +4,40 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use cukeproof_tck::open_feature::provider::NoOpProvider;
 use cukeproof_tck::{ComposeBackend, Limit, Tck};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::server::Server;
 
-/// `UP`, `PORT` and `DOWN` are shell commands that stand for those of Compose.
+/// `UP`, `PORT` and so on are shell commands that stand for those of Compose. Its answers are those of a real engine.
+/// With `REAL`, the real Compose resolves the files.
 const DOCKER: &str = r#"#!/bin/sh
-echo "$*" >> "$STAND_IN/commands"
-case "$1 $6" in
-    "compose up") eval "$UP" ;;
-    "compose port") eval "${PORT:-echo 0.0.0.0:$CONTROL_PORT; echo [::]:1}" ;;
-    "compose logs") echo "backend-1 | no licence" ;;
-    "compose down") eval "$DOWN" ;;
-    context*) echo "${CONTEXT:-unix://$STAND_IN/engine.sock}" ;;
-    network*) echo "::1 127.0.0.1 " ;;
+[ "$1" = compose ] && shift || case "$1" in
+context) echo "${CONTEXT:-unix://$STAND_IN/engine.sock}"; exit ;;
+network) echo "::1 ::/64 127.0.0.1 127.0.0.0/8 "; exit ;;
+esac
+[ "$1" = version ] && { eval "${VERSION:-echo Docker Compose version v2.40.1}"; exit; }
+case "$*" in *" config --format json") [ "$REAL" ] && exec "$REAL" "$@"; echo '{}'; exit ;; esac
+project=$2 file=$4 isolation=$6
+echo "$project $isolation" >> "$STAND_IN/projects"
+[ -f "$isolation" ] || exit 9
+shift 6
+[ "$1" = ps ] || echo "$*" >> "$STAND_IN/commands"
+state() { echo "{\"Service\":\"$1\",\"State\":\"$2\",\"ExitCode\":$3,\"Health\":\"\",\"Publishers\":null}"; }
+case "$1" in
+up) [ "$REAL" ] && "$REAL" -p "$project" -f "$file" -f "$isolation" config --format json > "$STAND_IN/resolved"
+    eval "$UP" ;;
+port) eval "${PORT:-echo 0.0.0.0:$CONTROL_PORT; echo [::]:1}" ;;
+ps) state job exited 0; eval "${PS:-state backend running 0}" ;;
+logs) echo "backend-1 | no licence" ;;
+down) eval "$DOWN" ;;
 esac
 "#;
 
@@ -85,11 +98,14 @@ impl StandIn {
 
     /// What was asked of Compose, which must all be of one project and file.
     fn commands(&self) -> Vec<String> {
-        let log = fs::read_to_string(self.folder.path().join("commands")).unwrap_or_default();
-        let Some((project, _)) = log.split_once("my compose.yaml ") else { return Vec::new() };
-        assert!(project.starts_with("compose --project-name cukeproof-tck-"), "{log}");
-        let of_compose = log.lines().filter(|line| !line.starts_with("context") && !line.starts_with("network"));
-        of_compose.map(|line| line.replace(&format!("{project}my compose.yaml "), "")).collect()
+        let lines = |name| Vec::from_iter(self.read(name).lines().map(str::to_owned));
+        let projects = lines("projects");
+        assert!(projects.iter().all(|it| it.starts_with("cukeproof-tck-") && *it == projects[0]), "{projects:?}");
+        lines("commands")
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap_or_default()
     }
 
     fn wait_for(&self, command: &str) {
@@ -114,6 +130,7 @@ fn the_stack_is_built_started_once_and_removed() {
     let text = stand_in.run(&[]);
     assert!(text.contains("same port true") && text.contains("extensions: 1 passed"), "{text}");
     assert_eq!(stand_in.commands(), [UP, "port backend 8016", "port backend 8080", "port proxy 80", DOWN]);
+    assert!(!fs::exists(stand_in.read("projects").lines().next().unwrap().split_once(' ').unwrap().1).unwrap());
     assert_eq!(*stand_in.server.requests.lock().unwrap(), ["/healthz", "/start?config=default", "/reset"]);
 }
 
@@ -122,7 +139,7 @@ fn a_start_that_times_out_is_ended_and_then_removed() {
     let stand_in = healthy();
     let text = stand_in.run(&[("UP", HANGING_UP), ("STARTUP", "2")]);
     assert!(text.contains("`docker compose up` did not finish within 2s"), "{text}");
-    assert_eq!(stand_in.commands(), [UP, "up hangs", "up ended", DOWN]);
+    assert_eq!(stand_in.commands(), [UP, "up hangs", "logs --no-color --tail 20", "up ended", DOWN]);
 }
 
 #[test]
@@ -166,12 +183,12 @@ fn an_interrupted_test_leaves_no_stack() {
 
 #[test]
 fn ports_are_looked_for_on_the_engine_s_host() {
-    let local = if Path::new("/.dockerenv").exists() { "127.0.0.1" } else { "localhost" };
     let passes_tls_on = ("UP", r#"test "$DOCKER_TLS_VERIFY $DOCKER_CERT_PATH" = "1 certs""#);
-    let cases: [(&[_], _); 5] = [
-        (&[], local),
+    let cases: [(&[_], _); 6] = [
+        (&[], "localhost"),
+        (&[("PORT", "echo 127.0.0.1:$CONTROL_PORT")], "127.0.0.1"),
         (&[("CONTEXT", "ssh://me@localhost")], "localhost"),
-        (&[("CONTEXT", "tcp://localhost"), ("DOCKER_HOST", "tcp://127.0.0.1")], "127.0.0.1"),
+        (&[("CONTEXT", "tcp://localhost"), ("DOCKER_HOST", "tcp://127.0.0.1")], "localhost"),
         (&[("DOCKER_HOST", "tcp://localhost"), ("TESTCONTAINERS_HOST_OVERRIDE", "127.0.0.1")], "127.0.0.1"),
         (
             &[
@@ -192,9 +209,83 @@ fn ports_are_looked_for_on_the_engine_s_host() {
 #[test]
 fn what_is_missing_is_named() {
     let stand_in = healthy();
+    let install = "install Docker with its Compose plugin, 2.24.4 or later";
+    for version in ["echo docker: unknown command: docker compose >&2; exit 1", "echo Docker Compose version v2.9.0"] {
+        assert!(stand_in.run(&[("VERSION", version)]).contains(install), "{version}");
+    }
+    assert_eq!(stand_in.read("commands"), "");
     fs::remove_file(stand_in.folder.path().join("docker")).unwrap();
     let only_the_folder = [("PATH", stand_in.folder.path().to_str().unwrap())];
-    assert!(stand_in.run(&only_the_folder).contains("it needs Docker with Compose"));
+    assert!(stand_in.run(&only_the_folder).contains(install));
     fs::remove_file(stand_in.folder.path().join("my compose.yaml")).unwrap();
     assert!(stand_in.run(&only_the_folder).contains("there is no Compose file at"));
+}
+
+#[test]
+fn a_service_that_exits_is_named_without_waiting_for_the_limit() {
+    let cases = [
+        ("state backend exited 3", "backend exited with status 3"),
+        ("state backend exited 0", "backend exited with status 0"),
+        ("state backend running 0; state database exited 1", "database exited with status 1"),
+    ];
+    for (states, wording) in cases {
+        let stand_in = StandIn::new(|_, _| 503);
+        let text = stand_in.run(&[("PS", states)]);
+        assert!(text.contains(&format!("opened: the service {wording}\nbackend-1 | no licence")), "{text}");
+        assert!(!text.contains("was not ready within") && !text.contains("job"), "{text}");
+        assert_eq!(stand_in.commands().last().unwrap(), DOWN);
+    }
+}
+
+#[test]
+fn a_service_that_dies_in_the_run_shows_its_state_and_log() {
+    let dies = r#"if [ -f "$STAND_IN/seen" ]; then state backend exited 137; else touch "$STAND_IN/seen"; fi"#;
+    // Before a call to it, and after the last.
+    for stand_in in [StandIn::new(|target, _| if target == "/reset" { 502 } else { 200 }), healthy()] {
+        let text = stand_in.run(&[("PS", dies)]);
+        assert!(text.contains("the service backend exited with status 137") && text.contains("no licence"), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs docker-compose: cargo xtask compose"]
+fn real_compose_resolves_a_run_to_a_stack_of_its_own() {
+    let stand_in = healthy();
+    fs::write(stand_in.folder.path().join("my compose.yaml"), include_str!("development.compose.yaml")).unwrap();
+    let mut programs =
+        env::split_paths(&env::var_os("PATH").unwrap()).map(|it| it.join("docker-compose")).collect::<Vec<_>>();
+    programs.retain(|program| program.is_file());
+    let text = stand_in.run(&[("REAL", programs.first().expect("docker-compose is on PATH").to_str().unwrap())]);
+    assert!(text.contains("extensions: 1 passed"), "{text}");
+
+    let projects = stand_in.read("projects");
+    let resolved = stand_in.read("resolved").replace(projects.split(' ').next().unwrap(), "RUN");
+    let resolved: Value = serde_json::from_str(&resolved).unwrap();
+    let port = |address, target, protocol| json!({"mode": "ingress", "host_ip": address, "target": target, "protocol": protocol});
+    let expected = [
+        ("/services/backend/image", Value::Null),
+        ("/services/backend/build/tags", Value::Null),
+        ("/services/backend/container_name", Value::Null),
+        ("/services/backend/networks/default/aliases", json!(["flags", "flags-backend"])),
+        ("/services/backend/networks/company", Value::Null),
+        ("/services/backend/ports/0", port("127.0.0.1", 8080, "tcp")),
+        ("/services/backend/ports/1", port("127.0.0.2", 8016, "tcp")),
+        ("/services/backend/ports/2", port("127.0.0.1", 53, "udp")),
+        ("/services/backend/ports/3", Value::Null),
+        ("/services/job/image", json!("RUN-backend")),
+        ("/services/job/pull_policy", json!("never")),
+        ("/services/job/network_mode", json!("service:backend")),
+        ("/services/job/volumes_from", json!(["backend:ro"])),
+        ("/services/second-proxy/image", json!("RUN-proxy")),
+        ("/services/database/image", json!("postgres")),
+        ("/volumes/data", json!({"name": "RUN_data"})),
+        ("/volumes/on-disk", json!({"name": "RUN_on-disk"})),
+        ("/volumes/licences", json!({"name": "flags-licences", "external": true})),
+        ("/networks/default/name", json!("RUN_default")),
+        ("/networks/default/ipam/config", Value::Null),
+        ("/networks/company/name", json!("company")),
+    ];
+    for (pointer, value) in expected {
+        assert_eq!(resolved.pointer(pointer).unwrap_or(&Value::Null), &value, "{pointer} in {resolved:#}");
+    }
 }

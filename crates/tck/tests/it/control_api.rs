@@ -95,3 +95,20 @@ fn other_processes_are_locked_out_of_the_backend_during_a_run() {
     assert_eq!(tck.run().unwrap().verification().extension_counts().passed, 1);
     File::open(path).unwrap().try_lock().unwrap();
 }
+
+#[test]
+fn the_scenario_before_a_failed_call_is_not_offered_as_a_deviation() {
+    let fails = |name| {
+        format!(
+            "Scenario: {name}\n Given a stable provider\n And a String-flag with key \"{name}\" and a \
+        default value \"d\"\n When the flag was evaluated with details\n Then the error-code should be \"{name}\"\n"
+        )
+    };
+    let feature = format!("Feature: F\n{}", ["Earlier", "Last", "Unreached"].map(fails).concat());
+    // The health check, the start and two resets succeed.
+    let server = Server::start(None, |_, earlier| if earlier < 4 { 200 } else { 502 });
+    let tck = server.adoption(server.backend()).extension("f.feature", feature).only("extensions/");
+    let text = tck.run().unwrap().to_string();
+    let offered = text.split_once("To acknowledge").unwrap().1;
+    assert!(offered.contains(":: Earlier") && !offered.contains(":: Last"), "{text}");
+}

@@ -85,7 +85,11 @@ fn a_response_is_drawn_under_its_requests_step_and_attempt() {
     assert_eq!(diagrams.matches("```mermaid").count(), 20);
 
     let shop = run_in("cases/secrets/shop", "traffic run.ndjson --captures traffic.ndjson -f json").json();
-    let calls =
-        &shop["scenarios"].as_array().unwrap().iter().find(|it| it["name"] == "Responses carry only a duration").unwrap()["calls"];
+    let calls = &shop["scenarios"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["name"] == "Responses carry only a duration")
+        .unwrap()["calls"];
     assert!(calls.as_array().unwrap().iter().all(|call| !call["status"].is_null()), "{calls}");
 }

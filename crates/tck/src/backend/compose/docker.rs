@@ -35,7 +35,7 @@ impl Process {
     pub(super) fn start(label: &str, command: &mut Command) -> Result<Self, BoxError> {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn();
-        let child = child.map_err(|error| format!("cannot run `{label}` (it needs Docker with Compose): {error}"))?;
+        let child = child.map_err(|error| format!("cannot run `{label}`: {error}"))?;
         Ok(Self { child, label: label.to_owned(), stdout, stderr })
     }
 

@@ -1,6 +1,9 @@
 mod docker;
 mod host;
+mod isolation;
+mod services;
 mod stack;
+mod version;
 #[cfg(unix)]
 mod watchdog;
 
@@ -8,6 +11,7 @@ use std::path::{self, PathBuf};
 use std::time::{Duration, Instant};
 
 use self::docker::Deadline;
+use self::host::EngineHost;
 use self::stack::Stack;
 use super::control_api::{ControlApi, DEFAULT_CONFIGURATION};
 use super::endpoint::{Endpoint, Mapping};
@@ -17,12 +21,17 @@ use crate::{BoxError, Limit};
 /// A Compose stack with the HTTP control API. The factory is given an [`Endpoint`] with the mapped ports.
 ///
 /// The stack is built and started once for a run, never restarted, and removed at the end. It is also removed when it
-/// fails to start, and on Unix when the test is interrupted or killed. The file must not pin host ports.
+/// fails to start, and on Unix when the test is interrupted or killed.
+///
+/// Whatever the file names, a run has its own containers, volumes, networks, built images and host ports, so it can run
+/// beside a stack from the same file. What is `external`, and a bind mount, is used as it is and never removed. Ports
+/// are published on loopback, unless the file names an address or the engine is on another host.
 ///
 /// All of that goes through the `docker compose` command, so `DOCKER_HOST`, contexts, TLS and SSH work as they do for
 /// it. `TESTCONTAINERS_HOST_OVERRIDE` names the host of the published ports where that is not the engine's.
 ///
-/// This backend is tested against a stand-in for that command, and has not been run against an engine.
+/// It needs Compose 2.24.4 or later. Starting, driving and removing a stack were run on Docker Engine 20.10.24 with
+/// Compose 2.26.1, 2.40.1 and 5.5.1. Keeping a run apart and naming a failed service are tested without an engine.
 #[derive(Clone, Debug)]
 pub struct ComposeBackend {
     file: PathBuf,
@@ -86,21 +95,39 @@ impl Backend for ComposeBackend {
         if !file.is_file() {
             return Err(format!("there is no Compose file at {}", file.display()).into());
         }
+        version::require_compose(deadline)?;
+        let host = EngineHost::find(deadline);
+        let needed = self.needed_ports().map(|(service, _)| service).collect();
         // From here on, an early return removes the stack.
-        let stack = Stack::up(file, deadline, setup.limit(Limit::Control))?;
-        let with_logs = |error: BoxError| BoxError::from(format!("{error}\n{}", stack.logs()).trim_end());
-
-        let own_ports = self.ports.iter().chain([&self.control_port]).map(|port| (self.service.clone(), *port));
-        let ports = own_ports.chain(self.other_ports.iter().cloned()).map(|(service, port)| {
-            stack.published_port(&service, port, deadline).map(|published| ((service, port), published))
-        });
-        let ports = ports.collect::<Result<_, _>>().map_err(with_logs)?;
-        let mapping = Some(Mapping { backend_service: self.service.clone(), ports });
-        let endpoint = Endpoint { host: host::published_host(deadline), mapping };
-
-        let url = endpoint.url(self.control_port)?;
-        let api = ControlApi::connect(&url, &self.configuration, setup, deadline.began).map_err(with_logs)?;
+        let mut stack = Stack::plan(file, needed, host.reaches_loopback(), deadline, setup.limit(Limit::Control))?;
+        let started = stack.up(deadline).and_then(|()| self.connect(&stack, &host, setup, deadline));
+        let (endpoint, api) = started.map_err(|error| stack.explain(&error))?;
         Ok((endpoint, Box::new(ComposeControl { api, stack, close_limit: limit })))
+    }
+}
+
+impl ComposeBackend {
+    fn needed_ports(&self) -> impl Iterator<Item = (String, u16)> {
+        let own_ports = self.ports.iter().chain([&self.control_port]).map(|port| (self.service.clone(), *port));
+        own_ports.chain(self.other_ports.iter().cloned())
+    }
+
+    fn connect(
+        &self,
+        stack: &Stack,
+        host: &EngineHost,
+        setup: &Setup,
+        deadline: Deadline,
+    ) -> Result<(Endpoint, ControlApi), BoxError> {
+        let ports = self.needed_ports().map(|(service, port)| {
+            let published = stack.published(&service, port, deadline)?;
+            Ok(((service, port), (host.of(published.ip()), published.port())))
+        });
+        let ports = ports.collect::<Result<_, BoxError>>()?;
+        let endpoint = Endpoint::mapped(Mapping { backend_service: self.service.clone(), ports });
+        let url = endpoint.url(self.control_port)?;
+        let api = ControlApi::connect(&url, &self.configuration, setup, deadline.began, &|| stack.check())?;
+        Ok((endpoint, api))
     }
 }
 
@@ -116,19 +143,19 @@ impl Control for ComposeControl {
     }
 
     fn reset(&mut self) -> Result<(), BoxError> {
-        self.api.reset()
+        self.api.reset().map_err(|error| self.stack.explain(&error))
     }
 
     fn change(&mut self) -> Result<(), BoxError> {
-        self.api.change()
+        self.api.change().map_err(|error| self.stack.explain(&error))
     }
 
     fn disconnect(&mut self) -> Result<(), BoxError> {
-        self.api.disconnect()
+        self.api.disconnect().map_err(|error| self.stack.explain(&error))
     }
 
     fn reconnect(&mut self) -> Result<(), BoxError> {
-        self.api.reconnect()
+        self.api.reconnect().map_err(|error| self.stack.explain(&error))
     }
 
     fn started_at(&self) -> Option<Instant> {
@@ -136,6 +163,8 @@ impl Control for ComposeControl {
     }
 
     fn close(&mut self) -> Result<(), BoxError> {
-        self.stack.remove(self.close_limit)
+        // No call follows the last scenario, so a service that died in it would go unnoticed.
+        let running = self.stack.check().map_err(|error| self.stack.explain(&error));
+        running.and(self.stack.remove(self.close_limit))
     }
 }

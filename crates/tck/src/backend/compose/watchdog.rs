@@ -5,13 +5,15 @@
 
 use std::io::Write;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::docker::{Deadline, Process};
 use crate::BoxError;
 
 /// Reads until the pipe closes. If the last line is a process group, it is of an `up` that is still running and could
-/// make containers after `down` had looked, so it is ended first. The arguments are the `down` command.
+/// make containers after `down` had looked, so it is ended first. The arguments are a file that `down` needs,
+/// which is deleted afterwards, and the `down` command.
 const SCRIPT: &str = r#"
 trap '' HUP INT TERM
 group=
@@ -20,15 +22,20 @@ if [ -n "$group" ] && kill -s TERM -- "-$group" 2>/dev/null; then
     for second in 1 2 3; do kill -s 0 -- "-$group" 2>/dev/null && sleep 1; done
     kill -s KILL -- "-$group" 2>/dev/null
 fi
-exec "$@"
+file=$1
+shift
+"$@"
+status=$?
+rm -f -- "$file"
+exit $status
 "#;
 
 pub(super) struct Watchdog(Process);
 
 impl Watchdog {
-    pub(super) fn start(label: &str, down: &Command) -> Result<Self, BoxError> {
+    pub(super) fn start(label: &str, down: &Command, file: &Path) -> Result<Self, BoxError> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT, "cukeproof-tck"]).arg(down.get_program()).args(down.get_args());
+        shell.args(["-c", SCRIPT, "cukeproof-tck"]).arg(file).arg(down.get_program()).args(down.get_args());
         // Ctrl-C and test runners signal a whole process group.
         Process::start(label, shell.stdin(Stdio::piped()).process_group(0)).map(Self)
     }
