@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-// Runs the program that this platform's package holds, with the same arguments, streams and exit status.
+// Runs the program of this file's name in the platform's package, with the same arguments, streams and exit status.
 "use strict";
 
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
+const { basename } = require("node:path");
 
 /** cukeproof's status for a job that could not be done. Node's own, 1, would say that tests failed. */
 const UNABLE = 2;
@@ -21,7 +22,7 @@ function fail(message) {
 function findProgram() {
   const name = `@cukeproof/${process.platform}-${process.arch}`;
   try {
-    return require.resolve(`${name}/bin/cukeproof${process.platform === "win32" ? ".exe" : ""}`);
+    return require.resolve(`${name}/bin/${basename(__filename, ".js")}${process.platform === "win32" ? ".exe" : ""}`);
   } catch {
     return fail(
       `${name}, which holds the program, is not installed. Install it beside cukeproof, without --omit=optional. ` +

@@ -6,10 +6,12 @@ use xshell::{Shell, cmd};
 use crate::python;
 
 pub fn run(shell: &Shell) -> Result<()> {
-    let scripts =
-        cmd!(shell, "git ls-files .ci/run fixtures/stored/*.sh fixtures/traces/*.sh packaging/*.sh xtask/*.sh")
-            .quiet()
-            .read()?;
+    let scripts = cmd!(
+        shell,
+        "git ls-files .ci/run crates/*.sh fixtures/stored/*.sh fixtures/traces/*.sh packaging/*.sh xtask/*.sh"
+    )
+    .quiet()
+    .read()?;
     cmd!(shell, "shellcheck").args(scripts.lines()).run()?;
 
     for package in ["crates/render", "packaging"] {

@@ -99,9 +99,13 @@ fn corpus(dir: PathBuf) -> Result<PathBuf> {
     found.with_context(|| format!("{} does not hold the outside data (upstream/ and reports/)", dir.display()))
 }
 
-/// Builds the command in a cargo profile, and gives its path.
 fn build_cli(shell: &Shell, profile: &str) -> Result<PathBuf> {
-    let built = cmd!(shell, "cargo build -q -p cukeproof --profile {profile} --message-format json-render-diagnostics");
+    build_command(shell, "cukeproof", profile)
+}
+
+/// Builds a package's command in a cargo profile, and gives its path.
+fn build_command(shell: &Shell, package: &str, profile: &str) -> Result<PathBuf> {
+    let built = cmd!(shell, "cargo build -q -p {package} --profile {profile} --message-format json-render-diagnostics");
     executables(&built.read()?).pop().context("cargo built no executable")
 }
 

@@ -6,9 +6,6 @@ use std::time::Duration;
 use cukeproof_tck::open_feature::provider::FeatureProvider;
 use cukeproof_tck::{BoxError, ComposeBackend, Endpoint, HttpBackend, Limit, Problem, Tck};
 
-const STAND_IN: &str =
-    "a stand-in, not flagd itself: flagd's protocols served from its Python engine (openfeature-flagd-core 2.0.0)";
-
 #[derive(Clone, Copy)]
 pub struct Ports {
     pub rpc: u16,
@@ -16,12 +13,8 @@ pub struct Ports {
     pub ofrep: u16,
 }
 
-fn flagd_version() -> Option<String> {
-    env::var("ADOPTIONS_FLAGD_VERSION").ok()
-}
-
 pub fn is_real_flagd() -> bool {
-    flagd_version().is_some()
+    env::var_os("ADOPTIONS_FLAGD_VERSION").is_some()
 }
 
 pub fn is_in_compose() -> bool {
@@ -45,7 +38,7 @@ pub fn adoption<P: FeatureProvider>(
         Tck::new(name, backend, async move |endpoint| factory(endpoint, Ports { rpc, sync, ofrep }).await)
     };
     tck.repository(crate::REPOSITORY)
-        .backend_description(flagd_version().unwrap_or(STAND_IN.to_owned()))
+        .backend_description(env::var("ADOPTIONS_BACKEND").expect("`cargo xtask adoptions` sets this"))
         .extra_scenarios()
         .all_capabilities()
 }

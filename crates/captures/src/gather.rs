@@ -83,5 +83,8 @@ pub(crate) fn gather(
         records = all;
     }
     evidence.sequence = order::sequence(records, options.collapse);
+    // Every attempt is kept, and a large run has hundreds of thousands of calls.
+    evidence.sequence.calls.shrink_to_fit();
+    evidence.sequence.events.shrink_to_fit();
     evidence
 }

@@ -88,7 +88,8 @@ fn arrow(event: &Event) -> Option<(usize, bool)> {
 }
 
 fn is_same_call(one: &Call, two: &Call) -> bool {
-    (one.kind, &one.caller.name, &one.service.name, &one.method, one.target(), &one.status)
-        == (two.kind, &two.caller.name, &two.service.name, &two.method, two.target(), &two.status)
+    (one.kind, &one.caller.name, &one.service.name, &one.method, &one.status)
+        == (two.kind, &two.caller.name, &two.service.name, &two.method, &two.status)
+        && (one.uri == two.uri || one.target() == two.target())
         && one.operation() == two.operation()
 }

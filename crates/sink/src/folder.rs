@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,8 @@ use crate::{FileSink, is_own_file};
 #[derive(Debug)]
 pub struct FolderSink {
     disk: Disk,
-    inputs: Vec<InputFile>,
+    /// By their length on disk, so that a site's files are not each compared with every input.
+    inputs: HashMap<Option<u64>, Vec<InputFile>>,
     pending: Mutex<Pending>,
 }
 
@@ -36,13 +38,15 @@ struct Pending {
 impl FolderSink {
     /// Nothing is made until a file is written.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        FolderSink { disk: Disk(folder.into()), inputs: Vec::new(), pending: Mutex::default() }
+        FolderSink { disk: Disk(folder.into()), inputs: HashMap::new(), pending: Mutex::default() }
     }
 
     /// Refuses to replace or remove these files, whoever wrote them.
     #[must_use]
     pub fn protecting(mut self, inputs: impl IntoIterator<Item = InputFile>) -> Self {
-        self.inputs.extend(inputs);
+        for input in inputs {
+            self.inputs.entry(input.disk_path().and_then(length_of)).or_default().push(input);
+        }
         self
     }
 
@@ -52,7 +56,9 @@ impl FolderSink {
 
     fn may_replace(&self, name: &str) -> Result<(), WriteError> {
         let path = self.path_of(name);
-        refuse_replacing_inputs(&path, &self.inputs)?;
+        for inputs in [None, length_of(&path)].iter().filter_map(|length| self.inputs.get(length)) {
+            refuse_replacing_inputs(&path, inputs)?;
+        }
         let is_in_the_way = |folder: &Path| folder.exists() && !folder.is_dir();
         let obstacle = path.ancestors().skip(1).find(|it| is_in_the_way(it)).map(Path::to_owned);
         let is_free = path.symlink_metadata().is_err() || path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
@@ -166,4 +172,8 @@ impl FileSink for Disk {
         path.ancestors().skip(1).take(name.matches('/').count()).try_for_each(fs::remove_dir).ok();
         Ok(())
     }
+}
+
+fn length_of(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|metadata| metadata.len())
 }

@@ -21,6 +21,8 @@ pub struct Assessment {
     problems: Vec<Problem>,
     pub(crate) groups: Vec<FailureGroup>,
     report: Option<PathBuf>,
+    /// Whether deviations are offered as settings, and not as Rust.
+    pub(crate) has_settings_file: bool,
 }
 
 /// The unlisted failures that have one cause.
@@ -132,7 +134,7 @@ impl Assessment {
             _ => finding.severity == Severity::Error,
         };
         problems.extend(verification.findings().iter().filter(is_other_problem).cloned().map(Problem::Finding));
-        Self { name: name.to_owned(), verification, problems, groups, report }
+        Self { name: name.to_owned(), verification, problems, groups, report, has_settings_file: false }
     }
 }
 

@@ -22,7 +22,7 @@ impl fmt::Display for Assessment {
         self.groups.iter().try_for_each(|group| write!(f, "\n\n{group}"))?;
         let mut others = self.problems().iter().filter(|problem| !matches!(problem, Problem::Failed { .. }));
         others.try_for_each(|problem| write!(f, "\n\n{problem}"))?;
-        write_deviations(f, &self.groups)
+        write_deviations(f, &self.groups, self.has_settings_file)
     }
 }
 
@@ -46,19 +46,28 @@ impl fmt::Display for FailureGroup {
     }
 }
 
-/// Rust that lists the provider's failures. `Debug` writes a string as a literal.
-fn write_deviations(f: &mut fmt::Formatter<'_>, groups: &[FailureGroup]) -> fmt::Result {
+/// Rust or TOML that lists the provider's failures.
+fn write_deviations(f: &mut fmt::Formatter<'_>, groups: &[FailureGroup], as_settings: bool) -> fmt::Result {
+    // A JSON string is a TOML string, and `Debug` writes a Rust one.
+    let literal =
+        |text: &str| if as_settings { serde_json::Value::from(text).to_string() } else { format!("{text:?}") };
     let of_provider = groups.iter().filter(|group| matches!(group.cause, Cause::Provider(_)));
     for (index, group) in of_provider.enumerate() {
         if index == 0 {
-            f.write_str(
+            let place = if as_settings { "to the settings file" } else { "before `.test()`" };
+            write!(
+                f,
                 "\n\nLeave undeclared any capability that the provider does not attempt. \
-                 To acknowledge its defects, add this before `.test()`:\n",
+                 To acknowledge its defects, add this {place}:\n",
             )?;
         }
-        write!(f, "\n    .known_deviation(cukeproof_tck::Deviation::new({:?}).scenarios([", group.cause.text())?;
-        group.names.iter().try_for_each(|name| write!(f, "\n        {name:?},"))?;
-        f.write_str("\n    ]))")?;
+        let summary = literal(group.cause.text());
+        let names = String::from_iter(group.names.iter().map(|name| format!("\n        {},", literal(name))));
+        if as_settings {
+            write!(f, "\n    [[deviations]]\n    summary = {summary}\n    scenarios = [{names}\n    ]")?;
+        } else {
+            write!(f, "\n    .known_deviation(cukeproof_tck::Deviation::new({summary}).scenarios([{names}\n    ]))")?;
+        }
     }
     Ok(())
 }
@@ -87,6 +96,6 @@ fn counts_text(counts: Counts) -> String {
 
 /// A provider's text, with nothing in it that a terminal would act on. The bar keeps a line that starts with `::` from
 /// being a command to a CI runner, which ignores spaces before it.
-fn indented(text: &str) -> String {
+pub(crate) fn indented(text: &str) -> String {
     Vec::from_iter(text.split('\n').map(escape_controls)).join("\n  | ")
 }

@@ -26,20 +26,14 @@ pub const EXTRA_CAPABILITIES: &[&str] = &[
     "@provider-status",
 ];
 
-/// Official capabilities that `open-feature` gives no way to examine, each with what it lacks.
-const INEXPRESSIBLE: &[(&str, &str)] = &[
-    ("@events", "it has no provider events"),
-    ("@stale", "it has no event by which a provider could say that it is stale"),
-    ("@configuration-change", "it has no event by which a provider could announce a change"),
-    ("@lifecycle", "initialising has no result, and providers have no shutdown"),
-    ("@unavailable", "a provider cannot report that it failed to initialise"),
-    ("@reinitialization", "providers have no shutdown to come back from"),
-];
+/// The official capabilities that only a provider behind an adapter can declare, since Rust's SDK cannot express them.
+const EVENTS_AND_LIFECYCLE: &[&str] =
+    &["@configuration-change", "@events", "@lifecycle", "@reinitialization", "@stale", "@unavailable"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TagKind {
     Declarable,
-    Inexpressible(&'static str),
+
     Reserved,
     Unknown,
 }
@@ -48,8 +42,6 @@ impl TagKind {
     pub(crate) fn of(tag: &str) -> Self {
         if declarable().any(|known| known == tag) {
             Self::Declarable
-        } else if let Some((_, lack)) = INEXPRESSIBLE.iter().find(|(known, _)| *known == tag) {
-            Self::Inexpressible(lack)
         } else if RESERVED_CAPABILITIES.contains(&tag) {
             Self::Reserved
         } else {
@@ -59,5 +51,5 @@ impl TagKind {
 }
 
 pub(crate) fn declarable() -> impl Iterator<Item = &'static str> {
-    OFFICIAL_CAPABILITIES.iter().chain(EXTRA_CAPABILITIES).copied()
+    OFFICIAL_CAPABILITIES.iter().chain(EVENTS_AND_LIFECYCLE).chain(EXTRA_CAPABILITIES).copied()
 }

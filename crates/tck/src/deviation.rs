@@ -5,7 +5,7 @@ use cukeproof_rollup::{Run, Scenario};
 use indexmap::IndexSet;
 
 use crate::ConfigError;
-use crate::claims::{Claims, require_declarable};
+use crate::claims::Gate;
 use crate::suite::Suite;
 use crate::url::require_url;
 
@@ -55,13 +55,13 @@ impl Deviation {
         Self { issue: Some(url.into()), ..self }
     }
 
-    pub(crate) fn check(&self, claims: &Claims) -> Result<(), ConfigError> {
+    pub(crate) fn check(&self, gate: &Gate<'_>) -> Result<(), ConfigError> {
         if self.summary.trim().is_empty() {
             return Err(ConfigError::NoSummary);
         }
-        self.capability.as_deref().map(require_declarable).transpose()?;
+        self.capability.as_deref().map(|tag| gate.require_declarable(tag)).transpose()?;
         self.issue.as_deref().map(require_url).transpose()?;
-        let is_withheld = |tag: &String| !claims.declares(tag) && !claims.not_applicable.contains_key(tag);
+        let is_withheld = |tag: &String| !gate.declares(tag) && !gate.claims.not_applicable.contains_key(tag);
         if self.scenarios.is_empty() && !self.capability.as_ref().is_some_and(is_withheld) {
             return Err(ConfigError::NoScenarios { summary: self.summary.clone() });
         }

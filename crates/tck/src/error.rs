@@ -27,6 +27,13 @@ pub enum Error {
         /// How it failed, panicked or overran.
         message: String,
     },
+    /// The adapter did not start, or does not speak the protocol.
+    #[error("the adapter did not start: {message}")]
+    #[non_exhaustive]
+    Adapter {
+        /// What it did, with the end of its standard error.
+        message: String,
+    },
     /// The file by which runs take turns on a backend could not be locked.
     #[error("cannot lock {}: {source}", path.display())]
     #[non_exhaustive]
@@ -73,14 +80,16 @@ pub enum ConfigError {
         /// The tag.
         tag: String,
     },
-    /// An official capability that `open-feature` gives no way to examine.
-    #[error("the Rust SDK cannot express {tag}: {lack}. Leave it out; its scenarios are skipped with that reason")]
+    /// An official capability that the provider's SDK gives no way to examine.
+    #[error("{sdk} cannot express {tag}: {lack}. Leave it out; its scenarios are skipped with that reason")]
     #[non_exhaustive]
     Inexpressible {
         /// The tag.
         tag: String,
-        /// What the SDK lacks.
-        lack: &'static str,
+        /// The SDK.
+        sdk: String,
+        /// What it lacks.
+        lack: String,
     },
     /// A tag that is no capability.
     #[error("{tag:?} is not a capability; they are {}", Vec::from_iter(declarable()).join(", "))]

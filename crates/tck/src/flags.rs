@@ -3,10 +3,12 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
+use open_feature::{StructValue, Value};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::BoxError;
+use crate::value::from_json;
 
 const CHANGING_FLAG: &str = "changing-flag";
 const MISSING_FLAG: &str = "missing-flag";
@@ -62,6 +64,21 @@ impl FlagSet {
         let next = flag.variants.get_index_of(&flag.default_variant).map_or(0, |index| index + 1);
         flag.default_variant = flag.variants.keys()[next % flag.variants.len()].clone();
         Ok(())
+    }
+
+    /// The flags as an in-memory provider needs them. It has no rules, so they are left out.
+    pub(crate) fn to_value(&self) -> Value {
+        let flags = self.0.flags.iter().filter_map(|(key, flag)| {
+            let metadata = Map::from_iter(self.metadata(flag).map(|(key, value)| (key.clone(), value.clone())));
+            let plain = json!({
+            "disabled": flag.state == State::Disabled,
+            "defaultVariant": flag.default_variant,
+            "variants": flag.variants,
+            "metadata": metadata,
+            });
+            Some((key.clone(), from_json(&plain)?))
+        });
+        Value::Struct(StructValue { fields: flags.collect() })
     }
 
     pub(crate) fn parse(json: &str) -> serde_json::Result<Self> {

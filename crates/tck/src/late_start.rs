@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use open_feature::EvaluationErrorCode::{FlagNotFound, General, ProviderNotReady};
 use tokio::time::sleep;
 
 use crate::World;
@@ -41,11 +40,14 @@ pub(crate) fn diagnose(failure: Failure, shared: &RunContext, worker: &Worker<Wo
 
 /// Each try has a new provider, so that one which calls itself ready too soon fails them all, and keeps the blame.
 async fn served_after(world: &mut World, started_at: Instant) -> Option<Duration> {
+    if world.is_cut_off {
+        return None;
+    }
     let symptom = if world.failed_to_start {
         None
     } else {
         let evaluation = world.evaluation().ok().filter(|it| it.began >= started_at && may_be_unserved(it))?;
-        Some((evaluation.request.key.clone(), evaluation.error_code()))
+        Some((evaluation.request.key.clone(), evaluation.details.error_code.clone()))
     };
     if started_at.elapsed() >= WINDOW || world.shared.lasting_failures.lock().ok()?.contains(&symptom) {
         return None;
@@ -53,7 +55,7 @@ async fn served_after(world: &mut World, started_at: Instant) -> Option<Duration
     while started_at.elapsed() < WINDOW {
         if world.register_ready().await.is_ok() {
             let Some((_, code)) = &symptom else { return Some(started_at.elapsed()) };
-            if world.evaluate().await.ok()?.error_code() != *code {
+            if world.evaluate().await.ok()?.details.error_code != *code {
                 return Some(started_at.elapsed());
             }
         }
@@ -65,5 +67,5 @@ async fn served_after(world: &mut World, started_at: Instant) -> Option<Duration
 
 /// Whether the result is what a backend with no flags, or none at all, leads to.
 fn may_be_unserved(evaluation: &Evaluation) -> bool {
-    evaluation.result.as_ref().is_err_and(|error| matches!(error.code, FlagNotFound | General(_) | ProviderNotReady))
+    matches!(evaluation.details.error_code.as_str(), "FLAG_NOT_FOUND" | "GENERAL" | "PROVIDER_NOT_READY")
 }

@@ -1,4 +1,5 @@
-//! The conformance suite that a Rust [OpenFeature](https://openfeature.dev) provider adopts.
+//! The conformance suite that an [OpenFeature](https://openfeature.dev) provider adopts: one in Rust as a test, and one
+//! in any other language through an [`Adapter`] and the command `cukeproof-tck`.
 //!
 //! A [`Tck`] names a provider, a [`Backend`] that serves the flags, the capabilities that the provider claims and any
 //! [`Deviation`]s. It runs every scenario, writes a conformance report, and judges it as `cukeproof verify` would.
@@ -21,6 +22,7 @@
 //! For OpenFeature's official ones, see [`Tck::suite_dir`].
 #![deny(missing_docs)]
 
+mod adapter;
 mod assessment;
 mod assessment_text;
 mod backend;
@@ -36,13 +38,13 @@ mod in_memory;
 mod late_start;
 mod limits;
 mod provenance;
-mod provider;
 mod report;
 mod run;
 mod run_lock;
 mod runner;
 mod sdk;
 mod steps;
+mod subject;
 mod suite;
 mod tck;
 mod url;
@@ -50,6 +52,7 @@ mod value;
 mod worker;
 mod world;
 
+pub use adapter::{ADAPTER_SCHEMA, Adapter, AdapterCheck, FlagSource};
 pub use assessment::{Assessment, Problem};
 pub use backend::{
     Backend, ComposeBackend, Control, ControlKind, Endpoint, FileBackend, HttpBackend, MemoryBackend, Setup,

@@ -6,15 +6,22 @@ use std::path::{self, Path, PathBuf};
 use cukeproof_envelope::{self as envelope, Envelope, KnownDeviation, report_file_stem};
 use cukeproof_messages::PROTOCOL_VERSION;
 
+use crate::claims::Gate;
 use crate::suite::{Origin, Suite};
 use crate::world::RunContext;
-use crate::{Error, Tck, provenance, sdk};
+use crate::{Error, Tck, provenance};
 
 pub(crate) const NAME: &str = env!("CARGO_PKG_NAME");
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub(crate) fn envelope(tck: &Tck, suite: &Suite, shared: &RunContext, deviations: Vec<KnownDeviation>) -> Envelope {
-    let mut provider = envelope::Provider::new(shared.provider_name.get().unwrap_or(&tck.name), "rust");
+pub(crate) fn envelope(
+    tck: &Tck,
+    gate: &Gate<'_>,
+    suite: &Suite,
+    shared: &RunContext,
+    deviations: Vec<KnownDeviation>,
+) -> Envelope {
+    let mut provider = envelope::Provider::new(shared.provider_name.get().unwrap_or(&tck.name), &gate.sdk.language);
     provider.configuration = Some(tck.name.clone());
     provider.version.clone_from(&tck.provider_version);
     provider.repository.clone_from(&tck.repository);
@@ -28,10 +35,10 @@ pub(crate) fn envelope(tck: &Tck, suite: &Suite, shared: &RunContext, deviations
 
     let mut envelope = Envelope::new(
         provider,
-        sdk::resolved(),
+        gate.sdk.sdk.clone(),
         envelope::Tck::new(NAME, VERSION, revision),
         // A report may not declare a tag that none of its canonical scenarios carries.
-        tck.claims.declaration(|tag| suite.examines(tag)),
+        gate.declaration(|tag| suite.examines(tag)),
     );
     envelope.backend = Some(backend);
     envelope.provenance = tck.provenance.clone().map(provenance::dated_now);

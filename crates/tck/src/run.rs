@@ -10,6 +10,7 @@ use cukeproof_rollup::{Input, Run, is_extension};
 use cukeproof_verify::Verifier;
 use tempfile::TempDir;
 
+use crate::claims::Gate;
 use crate::deviation::ListedFailures;
 use crate::run_lock::RunLock;
 use crate::runner::Recording;
@@ -53,24 +54,31 @@ impl Tck {
     /// # Errors
     /// When the adoption or suite is refused, the backend does not open, or the report cannot be written.
     pub fn run(&self) -> Result<Assessment, Error> {
-        self.check()?;
+        let sdk = self.under_test.sdk(self.limits)?;
+        let gate = Gate { claims: &self.claims, sdk: &sdk };
+        self.check(&gate)?;
         let matcher = StepMatcher::new(&self.steps)?;
         let suite = Suite::load(&self.sources)?;
+        let (shared, _lock) = self.open(&suite)?;
+        let recording = runner::record(self.only.as_deref(), &gate, &suite, &matcher, &shared)?;
+        self.assess(&gate, &suite, &shared, &recording)
+    }
 
-        let _lock = RunLock::acquire(self.under_test.shared_name.as_deref())?;
-        let (factory, backend) = self.under_test.open(Setup { flags: suite.flags.clone(), limits: self.limits })?;
+    /// Waits for its turn, and opens the backend.
+    pub(crate) fn open(&self, suite: &Suite) -> Result<(Arc<RunContext>, RunLock), Error> {
+        let lock = RunLock::acquire(self.under_test.shared_name.as_deref())?;
         let domain = format!("cukeproof-tck/{}", report_file_stem(&self.name));
-        let shared = Arc::new(RunContext {
-            domain,
-            factory,
+        let setup = Setup { flags: suite.flags.clone(), limits: self.limits };
+        let (subjects, backend) = self.under_test.open(setup, domain)?;
+        let shared = RunContext {
+            subjects,
             backend,
             limits: self.limits,
             flags: suite.flags.clone(),
             provider_name: OnceLock::new(),
             lasting_failures: Mutex::default(),
-        });
-        let recording = runner::record(self, &suite, &matcher, &shared)?;
-        self.assess(&suite, &shared, &recording)
+        };
+        Ok((Arc::new(shared), lock))
     }
 
     /// The flags that the backend must serve for this adoption's suite and extensions, to seed a real one with.
@@ -81,21 +89,27 @@ impl Tck {
         Ok(Suite::load(&self.sources)?.flags)
     }
 
-    fn check(&self) -> Result<(), ConfigError> {
+    pub(crate) fn check(&self, gate: &Gate<'_>) -> Result<(), ConfigError> {
         if self.name.trim().is_empty() {
             return Err(ConfigError::NoName);
         }
-        self.claims.check()?;
+        gate.check()?;
         self.repository.as_deref().map(require_url).transpose()?;
-        self.deviations.iter().try_for_each(|deviation| deviation.check(&self.claims))
+        self.deviations.iter().try_for_each(|deviation| deviation.check(gate))
     }
 
     /// Judges the files themselves, kept or not, so that the test cannot disagree with `verify`.
-    fn assess(&self, suite: &Suite, shared: &RunContext, recording: &Recording) -> Result<Assessment, Error> {
+    fn assess(
+        &self,
+        gate: &Gate<'_>,
+        suite: &Suite,
+        shared: &RunContext,
+        recording: &Recording,
+    ) -> Result<Assessment, Error> {
         let stream = recording.stream.as_slice();
         let run = Run::read(stream)?;
         let listed = ListedFailures::new(&self.deviations, suite, &run);
-        let envelope = report::envelope(self, suite, shared, listed.entries.clone());
+        let envelope = report::envelope(self, gate, suite, shared, listed.entries.clone());
 
         let kept_in = self.report_dir.as_deref().filter(|_| run.scenarios().count() == suite.pickles().count());
         let scratch;
@@ -109,7 +123,10 @@ impl Tck {
         let path = report::write(folder, &self.name, &envelope, stream)?;
         let canonical = listed.keys.iter().filter(|key| !is_extension(key));
         let verification = Verifier::new().expect_failures(canonical.collect()).verify(&Input::report(path.clone()))?;
-        Ok(Assessment::new(&self.name, verification, &run, &listed, kept_in.map(|_| path), suite, &recording.causes))
+        let mut assessment =
+            Assessment::new(&self.name, verification, &run, &listed, kept_in.map(|_| path), suite, &recording.causes);
+        assessment.has_settings_file = gate.sdk.is_behind_adapter;
+        Ok(assessment)
     }
 
     fn with_variables(mut self, variable: impl Fn(&str) -> Option<OsString>) -> Self {

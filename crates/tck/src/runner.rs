@@ -8,12 +8,13 @@ use cukeproof_messages::{
     Exception, HookType, Id, OpenAttempt, Pickle, PickleStep, Product, Recorder, Slot, StepOutcome, StepStatus,
 };
 
+use crate::claims::Gate;
 use crate::failure::{Cause, Failure, backend_cause};
 use crate::steps::StepMatcher;
 use crate::suite::{Suite, tags};
 use crate::worker::Worker;
 use crate::world::RunContext;
-use crate::{Error, Limit, Tck, World, late_start, report};
+use crate::{Error, Limit, World, late_start, report};
 
 const GATE: Slot = Slot::Before(0);
 const RESET: Slot = Slot::Before(1);
@@ -27,18 +28,20 @@ pub(crate) struct Recording {
 
 /// Runs the suite and closes the backend.
 pub(crate) fn record(
-    tck: &Tck,
+    only: Option<&str>,
+    gate: &Gate<'_>,
     suite: &Suite,
     matcher: &StepMatcher,
     shared: &Arc<RunContext>,
 ) -> Result<Recording, Error> {
-    let runner = Runner::new(tck, suite, matcher, shared).map_err(Error::Record);
-    let is_chosen =
-        |pickle: &&Pickle| tck.only.as_ref().is_none_or(|text| pickle.uri.contains(text) || pickle.name.contains(text));
+    let runner = Runner::new(gate, suite, matcher, shared).map_err(Error::Record);
+    let is_chosen = |pickle: &&Pickle| only.is_none_or(|text| pickle.uri.contains(text) || pickle.name.contains(text));
     let runner = runner.and_then(|mut runner| {
         suite.pickles().filter(is_chosen).try_for_each(|pickle| runner.scenario(pickle)).map_err(Error::Record)?;
         Ok(runner)
     });
+    // An adapter that does not end by itself has been killed, and every result is in.
+    shared.subjects.close().ok();
     let backend_fault = shared.backend.close();
     let mut runner = runner?;
     if backend_fault.is_some() {
@@ -57,7 +60,7 @@ pub(crate) fn record(
 }
 
 struct Runner<'a> {
-    tck: &'a Tck,
+    gate: &'a Gate<'a>,
     matcher: &'a StepMatcher,
     shared: &'a Arc<RunContext>,
     recorder: Recorder<Vec<u8>>,
@@ -69,7 +72,12 @@ struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    fn new(tck: &'a Tck, suite: &Suite, matcher: &'a StepMatcher, shared: &'a Arc<RunContext>) -> io::Result<Self> {
+    fn new(
+        gate: &'a Gate<'a>,
+        suite: &Suite,
+        matcher: &'a StepMatcher,
+        shared: &'a Arc<RunContext>,
+    ) -> io::Result<Self> {
         let mut product = Product::new(report::NAME.into());
         product.version = Some(report::VERSION.into());
         let mut recorder = Recorder::new(Vec::new(), product)?;
@@ -82,7 +90,7 @@ impl<'a> Runner<'a> {
         ];
         let after = [recorder.hook(HookType::AfterTestCase, "drop the provider")?];
         recorder.start_run()?;
-        Ok(Self { tck, matcher, shared, recorder, before, after, causes: HashMap::new(), last_ran: None })
+        Ok(Self { gate, matcher, shared, recorder, before, after, causes: HashMap::new(), last_ran: None })
     }
 
     /// The recorder marks as skipped whatever is not reached.
@@ -90,8 +98,11 @@ impl<'a> Runner<'a> {
         let mut case = self.recorder.plan(pickle, &self.before, &self.after)?;
         let mut attempt = self.recorder.start_attempt(&mut case)?;
         let (shared, matcher) = (self.shared, self.matcher);
-        let gate = self.tck.claims.skip_reason(tags(pickle)).map_or_else(StepOutcome::passed, StepOutcome::skipped);
-        let reset = || shared.backend.reset().map(|()| StepOutcome::passed()).map_err(Failure::backend);
+        let gate = self.gate.skip_reason(tags(pickle)).map_or_else(StepOutcome::passed, StepOutcome::skipped);
+        let reset = || {
+            shared.backend.reset().map_err(Failure::backend)?;
+            shared.subjects.prepare().map(|()| StepOutcome::passed()).map_err(Failure::error)
+        };
         let mut perform = |slot, action: Action<'_>| self.perform(pickle, &mut attempt, slot, action);
         if perform(GATE, Box::new(|| Ok(gate)))? && perform(RESET, Box::new(reset))? {
             let worker = Worker::new(World::new(Arc::clone(shared)))?;
@@ -100,7 +111,8 @@ impl<'a> Runner<'a> {
                     break;
                 }
             }
-            let tear_down = || worker.run(shared.limits.get(Limit::Step), |world| Box::pin(world.tear_down()));
+            let limit = shared.limits.get(Limit::Step) + shared.subjects.margin();
+            let tear_down = || worker.run(limit, |world| Box::pin(world.tear_down()));
             perform(TEARDOWN, Box::new(|| tear_down().map(|()| StepOutcome::passed())))?;
             self.last_ran = Some(pickle.id.clone());
         }
@@ -147,7 +159,8 @@ fn run_step(
     match <[_; 1]>::try_from(matcher.matches(step)) {
         Ok([(definition, args)]) => {
             let body = Arc::clone(&definition.body);
-            let result = worker.run(definition.time_allowed(&args, &shared.limits), move |world| body(world, args));
+            let limit = definition.time_allowed(&args, &shared.limits) + shared.subjects.margin();
+            let result = worker.run(limit, move |world| body(world, args));
             result.map(|()| StepOutcome::passed()).map_err(|failure| late_start::diagnose(failure, shared, worker))
         }
         Err(none) if none.is_empty() => {

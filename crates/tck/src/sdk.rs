@@ -1,14 +1,47 @@
-//! Which version of the SDK the adopter's build has. The SDK does not tell, so the adopter's lock file is asked.
+//! The SDK that a provider is written for.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
 use cukeproof_envelope::Sdk;
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 const NAME: &str = "open-feature";
 /// The series that this crate depends on, which is all that is known of a binary that runs far from its sources.
 const SERIES: &str = "0.3";
+
+/// Official capabilities that `open-feature` gives no way to examine, each with what it lacks.
+const INEXPRESSIBLE: [(&str, &str); 6] = [
+    ("@events", "it has no provider events"),
+    ("@stale", "it has no event by which a provider could say that it is stale"),
+    ("@configuration-change", "it has no event by which a provider could announce a change"),
+    ("@lifecycle", "initialising has no result, and providers have no shutdown"),
+    ("@unavailable", "a provider cannot report that it failed to initialise"),
+    ("@reinitialization", "providers have no shutdown to come back from"),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct SdkFacts {
+    /// As the envelope spells it.
+    pub(crate) language: String,
+    pub(crate) sdk: Sdk,
+    /// The capabilities that it gives no way to examine, each with what it lacks.
+    pub(crate) inexpressible: IndexMap<String, String>,
+    pub(crate) is_behind_adapter: bool,
+}
+
+impl SdkFacts {
+    pub(crate) fn of_rust() -> Self {
+        let inexpressible = INEXPRESSIBLE.map(|(tag, lack)| (tag.to_owned(), lack.to_owned())).into();
+        Self { language: "rust".to_owned(), sdk: resolved(), inexpressible, is_behind_adapter: false }
+    }
+
+    /// What a sentence calls it.
+    pub(crate) fn title(&self) -> String {
+        if self.is_behind_adapter { self.sdk.name.clone() } else { "the Rust SDK".to_owned() }
+    }
+}
 
 #[derive(Deserialize)]
 struct LockFile {
@@ -23,7 +56,8 @@ struct Package {
     dependencies: Vec<String>,
 }
 
-pub(crate) fn resolved() -> Sdk {
+/// Rust's SDK does not tell its version, so the adopter's lock file is asked.
+fn resolved() -> Sdk {
     // Cargo sets the variable for what it runs. Run by hand, a binary is usually in its workspace's `target`.
     let starts = [env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from), env::current_exe().ok()];
     let folders = starts.iter().flatten().flat_map(|start| start.ancestors());

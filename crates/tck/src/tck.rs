@@ -7,17 +7,17 @@ use open_feature::provider::FeatureProvider;
 
 use crate::claims::Claims;
 use crate::limits::Limits;
-use crate::provider::ProviderAndBackend;
 use crate::steps::Definition;
+use crate::subject::{InProcess, UnderTest};
 use crate::suite::{Extension, Sources};
-use crate::{Backend, BoxError, Deviation, Limit, StepArgs, World};
+use crate::{Adapter, Backend, BoxError, Deviation, FlagSource, Limit, StepArgs, World};
 
 /// One mode of one provider, and what it claims. Finish with [`test`](Self::test) or [`run`](Self::run).
 #[derive(Clone)]
 #[must_use = "nothing runs until `test` or `run` is called"]
 pub struct Tck {
     pub(crate) name: String,
-    pub(crate) under_test: ProviderAndBackend,
+    pub(crate) under_test: UnderTest,
     pub(crate) claims: Claims,
     pub(crate) deviations: Vec<Deviation>,
     pub(crate) sources: Sources,
@@ -41,9 +41,22 @@ impl Tck {
         backend: B,
         factory: impl AsyncFn(B::Endpoint) -> Result<P, BoxError> + Send + Sync + 'static,
     ) -> Self {
+        Self::of(name.into(), InProcess::under_test(backend, factory))
+    }
+
+    /// An adoption of a provider in any language, which an [`Adapter`] makes and registers. It claims no capability yet.
+    pub fn with_adapter<B: Backend<Endpoint: Into<FlagSource>>>(
+        name: impl Into<String>,
+        backend: B,
+        adapter: Adapter,
+    ) -> Self {
+        Self::of(name.into(), adapter.under_test(backend))
+    }
+
+    fn of(name: String, under_test: UnderTest) -> Self {
         Self {
-            name: name.into(),
-            under_test: ProviderAndBackend::new(backend, factory),
+            name,
+            under_test,
             claims: Claims::default(),
             deviations: Vec::new(),
             sources: Sources::default(),
@@ -65,7 +78,7 @@ impl Tck {
         backend: B,
         factory: impl AsyncFn(B::Endpoint) -> Result<P, BoxError> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), under_test: ProviderAndBackend::new(backend, factory), ..self }
+        Self { name: name.into(), under_test: InProcess::under_test(backend, factory), ..self }
     }
 
     /// Declares these tags, each with its `@`, from [`OFFICIAL_CAPABILITIES`](crate::OFFICIAL_CAPABILITIES) and

@@ -4,22 +4,22 @@ use std::any::{Any, TypeId, type_name};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
-use open_feature::provider::{FeatureProvider, NoOpProvider, ProviderStatus};
-use open_feature::{Client, EvaluationContext, EvaluationDetails, EvaluationResult, OpenFeature, Value};
-use tokio::time::{Instant, sleep, timeout};
+use open_feature::provider::FeatureProvider;
+use open_feature::{Client, EvaluationContext, EvaluationDetails, EvaluationResult, Value};
+use tokio::time::{Instant, sleep};
 
 use crate::controller::Controller;
 use crate::evaluation::{Evaluation, Request};
 use crate::limits::{Limits, POLL_INTERVAL};
-use crate::provider::{AnyProvider, Factory, SharedProvider};
+use crate::steps::EventLog;
+use crate::subject::{InProcess, Reach, Registered, Status, Subject, Subjects};
 use crate::{BoxError, FlagSet, Limit};
 
 /// What all the scenarios of a run share.
 pub(crate) struct RunContext {
-    /// The SDK domain under which each provider is registered.
-    pub(crate) domain: String,
-    pub(crate) factory: Factory,
+    pub(crate) subjects: Box<dyn Subjects>,
     pub(crate) backend: Controller,
     pub(crate) limits: Limits,
     pub(crate) flags: FlagSet,
@@ -32,8 +32,13 @@ pub(crate) struct RunContext {
 /// What a step can reach: the provider under test, its client, and what earlier steps left. Each scenario has its own.
 pub struct World {
     pub(crate) shared: Arc<RunContext>,
-    api: OpenFeature,
-    registered: Option<(Arc<dyn AnyProvider>, Client)>,
+    subject: Box<dyn Subject>,
+    registered: Option<Registered>,
+    /// Whether a step has pointed the provider at a closed port, or shut it down.
+    pub(crate) is_cut_off: bool,
+    pub(crate) events: EventLog,
+    /// How long the latest shutdown took.
+    pub(crate) shutdown_time: Option<Duration>,
     /// Whether the latest attempt at a ready provider gave none.
     pub(crate) failed_to_start: bool,
     context: EvaluationContext,
@@ -43,17 +48,18 @@ pub struct World {
     states: HashMap<TypeId, Box<dyn Any + Send>>,
 }
 
-const NO_PROVIDER: &str = "there is no provider yet: start with the step `a stable provider`";
+const NO_EVALUATION: &str = "no step has evaluated a flag yet";
+pub(crate) const NO_PROVIDER: &str = "there is no provider yet: start with the step `a stable provider`";
 
 impl World {
     /// The SDK's client for the provider under test. An error before the step `a stable provider`.
     pub fn client(&self) -> Result<&Client, BoxError> {
-        Ok(&self.registered.as_ref().ok_or(NO_PROVIDER)?.1)
+        self.in_process()?.client()
     }
 
     /// The provider under test, as the type that the factory returns. An error before the step `a stable provider`.
     pub fn provider<P: FeatureProvider>(&self) -> Result<&P, BoxError> {
-        let provider: &dyn Any = self.any_provider()?;
+        let provider: &dyn Any = self.in_process()?.provider()?;
         provider.downcast_ref().ok_or_else(|| format!("the provider is not of type {}", type_name::<P>()).into())
     }
 
@@ -69,7 +75,7 @@ impl World {
 
     /// What the SDK returned for the suite's latest evaluation. An error if there has been none.
     pub fn last_result(&self) -> Result<&EvaluationResult<EvaluationDetails<Value>>, BoxError> {
-        Ok(&self.evaluation()?.result)
+        Ok(self.in_process()?.last_result.as_ref().ok_or(NO_EVALUATION)?)
     }
 
     /// The adopter's own state for this scenario: one value of each type, which starts as its default.
@@ -80,8 +86,11 @@ impl World {
 
     pub(crate) fn new(shared: Arc<RunContext>) -> Self {
         Self {
+            subject: shared.subjects.next(),
             shared,
-            api: OpenFeature::default(),
+            is_cut_off: false,
+            events: EventLog::default(),
+            shutdown_time: None,
             registered: None,
             failed_to_start: false,
             context: EvaluationContext::default(),
@@ -92,22 +101,30 @@ impl World {
         }
     }
 
-    pub(crate) fn any_provider(&self) -> Result<&dyn AnyProvider, BoxError> {
-        Ok(&*self.registered.as_ref().ok_or(NO_PROVIDER)?.0)
+    fn in_process(&self) -> Result<&InProcess, BoxError> {
+        let subject: &dyn Any = &*self.subject;
+        Ok(subject.downcast_ref().ok_or("the provider is in an adapter's process, out of this step's reach")?)
+    }
+
+    pub(crate) fn registered(&self) -> Result<&Registered, BoxError> {
+        Ok(self.registered.as_ref().ok_or(NO_PROVIDER)?)
+    }
+
+    /// The subject, once it has a provider.
+    pub(crate) fn subject(&mut self) -> Result<&mut dyn Subject, BoxError> {
+        self.registered()?;
+        Ok(&mut *self.subject)
     }
 
     /// Makes a new provider and registers it, whatever its status.
-    pub(crate) async fn register(&mut self) -> Result<(), BoxError> {
-        let limit = self.shared.limits.get(Limit::Ready);
-        let made = timeout(limit, (self.shared.factory)()).await;
-        let provider = made.map_err(|_| format!("the factory and `initialize` did not finish within {limit:?}"))??;
-        let name = &provider.metadata().name;
-        if !name.trim().is_empty() {
-            self.shared.provider_name.get_or_init(|| name.clone());
+    pub(crate) async fn register(&mut self, backend: Reach) -> Result<&Registered, BoxError> {
+        self.is_cut_off = backend == Reach::ClosedPort;
+        self.events = EventLog::default();
+        let registered = self.subject.register(backend).await?;
+        if !registered.name.trim().is_empty() {
+            self.shared.provider_name.get_or_init(|| registered.name.clone());
         }
-        self.api.set_named_provider(&self.shared.domain, SharedProvider(Arc::clone(&provider))).await;
-        self.registered = Some((provider, self.api.create_named_client(&self.shared.domain)));
-        Ok(())
+        Ok(self.registered.insert(registered))
     }
 
     /// Registers a new provider, and waits until it is ready.
@@ -115,15 +132,19 @@ impl World {
         let limit = self.shared.limits.get(Limit::Ready);
         let deadline = Instant::now() + limit;
         self.failed_to_start = true;
-        self.register().await?;
+        if let Some(failure) = &self.register(Reach::Backend).await?.failure {
+            return Err(format!("initialising failed: {failure}").into());
+        }
         loop {
-            match self.any_provider()?.status() {
-                ProviderStatus::Ready => break,
-                ProviderStatus::Error => return Err("the provider's status is Error after initialising".into()),
+            match self.subject.status()? {
+                Status::Ready => break,
+                status @ (Status::Error | Status::Fatal) => {
+                    return Err(format!("the provider's status is {status:?} after initialising").into());
+                }
                 status if Instant::now() >= deadline => {
                     return Err(format!("the provider's status is still {status:?} after {limit:?}").into());
                 }
-                ProviderStatus::NotReady | ProviderStatus::STALE => sleep(POLL_INTERVAL).await,
+                Status::NotReady | Status::Stale => sleep(POLL_INTERVAL).await,
             }
         }
         self.failed_to_start = false;
@@ -131,9 +152,10 @@ impl World {
     }
 
     pub(crate) async fn evaluate(&mut self) -> Result<&Evaluation, BoxError> {
-        let request = self.request()?.clone();
-        let evaluation = request.evaluate(self.client()?, &self.context).await;
-        Ok(self.evaluation.insert(evaluation))
+        let (request, began) = (self.request()?.clone(), std::time::Instant::now());
+        self.registered()?;
+        let details = self.subject.evaluate(&request, &self.context).await?;
+        Ok(self.evaluation.insert(Evaluation { request, began, details }))
     }
 
     pub(crate) fn request(&self) -> Result<&Request, BoxError> {
@@ -145,15 +167,13 @@ impl World {
     }
 
     pub(crate) fn evaluation(&self) -> Result<&Evaluation, BoxError> {
-        Ok(self.evaluation.as_ref().ok_or("no step has evaluated a flag yet")?)
+        Ok(self.evaluation.as_ref().ok_or(NO_EVALUATION)?)
     }
 
-    /// Replaces the provider and drops it, which is all the shutdown that this SDK has.
     pub(crate) async fn tear_down(&mut self) -> Result<(), BoxError> {
         self.states.clear();
-        self.api.set_named_provider(&self.shared.domain, NoOpProvider::default()).await;
         self.registered = None;
-        Ok(())
+        self.subject.release().await
     }
 }
 

@@ -172,7 +172,7 @@ codes! {
         "A scenario under `extensions/` failed, gave no answer or never ran. Extensions neither help nor fail the verdict.",
         "Fix the extension or the provider.";
     ReleaseMismatch = "release-mismatch", Warning,
-        "The envelope names an official release, but its features are not the ones that cukeproof knows for it. The name is not confirmed to stand for those, so this is no proof of an edit.",
+        "The envelope names an official release and has other features, or its features look like a release's with scenarios missing. It may be another revision, so this is no proof of an edit.",
         "Compare the features with that release's, by passing them with `--suite DIR`.";
     DeviationWithoutText = "deviation-without-text", Warning,
         "A deviation has no summary, so it excuses failures without saying what is wrong.",

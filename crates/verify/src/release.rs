@@ -2,7 +2,7 @@
 #[derive(Debug, PartialEq, Eq)]
 pub struct Release {
     commit: &'static str,
-    /// The version and commit that upstream published. Not every feature is confirmed to be the same there.
+    /// The version that upstream published, and its likely commit. Not every feature is confirmed to be the same there.
     published_as: (&'static str, &'static str),
     /// Each feature's path, its SHA-256 with LF line ends, and its number of scenarios and rows.
     pub(crate) features: &'static [(&'static str, &'static str, usize)],
@@ -12,7 +12,7 @@ pub struct Release {
 /// with the counts that `cukeproof summary --by feature` gives for a run of it.
 const RELEASES: &[Release] = &[Release {
     commit: "b489ba9134ee081cecaf18a28b544ddabc1b25f7",
-    published_as: ("0.1.0", "83529ad1820e1cf19f4127ad73ddb4ba868656e9"),
+    published_as: ("0.1.0", "10b1a610ed0afe6bf0e38b441d7362f5a76cb47d"),
     features: &[
         ("gherkin/errors.feature", "e05223d0c31495c0d0c2518f4895069c7ec003e494e69b3761a1162f8bba93d4", 19),
         ("gherkin/evaluation.feature", "0f80658799f8143e37ea74ccdb6429660abd0a7122145cb873fa7fd43ed9b479", 28),

@@ -11,6 +11,9 @@ use xshell::{Shell, cmd};
 
 use crate::python;
 
+const STAND_IN: &str =
+    "a stand-in, not flagd itself: flagd's protocols served from its Python engine (openfeature-flagd-core 2.0.0)";
+
 #[derive(Debug, clap::Args)]
 #[group(id = "backend")]
 pub struct Args {
@@ -36,6 +39,8 @@ pub struct Backend {
 pub struct Running {
     /// What tells the tests where and what it is.
     pub variables: Vec<(&'static str, OsString)>,
+    /// Those of control, RPC, sync and OFREP. Compose chooses its own.
+    pub ports: Option<Vec<u16>>,
     launcher: Option<Child>,
 }
 
@@ -60,7 +65,8 @@ impl Backend {
             shell.copy_file(&flagd, folder.join("flagd"))?;
             shell.read_dir("adoptions/compose")?.iter().try_for_each(|file| shell.copy_file(file, &folder))?;
         }
-        let flagd_version = Some(cmd!(shell, "{flagd} version").read()?);
+        // A banner comes first.
+        let flagd_version = Some(cmd!(shell, "{flagd} version").read()?.lines().last().unwrap_or("flagd").to_owned());
         Ok(Self { folder, server: vec![flagd], flagd_version, in_compose: args.compose })
     }
 
@@ -68,16 +74,28 @@ impl Backend {
         self.flagd_version.is_none()
     }
 
-    /// Serves the flags of these suites. Where several define a flag, the first wins.
-    pub fn start(&self, shell: &Shell, suites: &[&Path]) -> Result<Running> {
+    pub fn description(&self) -> &str {
+        self.flagd_version.as_deref().unwrap_or(STAND_IN)
+    }
+
+    pub fn compose_file(&self) -> PathBuf {
+        self.folder.join("compose.yaml")
+    }
+
+    /// Gives later starts the flags of these suites. Where several define a flag, the first wins.
+    pub fn seed(&self, shell: &Shell, suites: &[&Path]) -> Result<()> {
+        Ok(shell.write_file(self.folder.join("flags.json"), merged_flags(shell, suites)?.to_string())?)
+    }
+
+    pub fn start(&self, shell: &Shell) -> Result<Running> {
         let Self { folder, server, .. } = self;
-        shell.write_file(folder.join("flags.json"), merged_flags(shell, suites)?.to_string())?;
-        let mut running = Running { variables: Vec::new(), launcher: None };
+        let variables = vec![("ADOPTIONS_BACKEND", self.description().into())];
+        let mut running = Running { variables, ports: None, launcher: None };
         running
             .variables
             .extend(self.flagd_version.as_ref().map(|version| ("ADOPTIONS_FLAGD_VERSION", version.into())));
         if self.in_compose {
-            running.variables.push(("ADOPTIONS_COMPOSE_FILE", folder.join("compose.yaml").into()));
+            running.variables.push(("ADOPTIONS_COMPOSE_FILE", self.compose_file().into()));
             return Ok(running);
         }
         let mut command = Command::from(cmd!(shell, "{folder}/launcher {folder}/flags.json {server...}"));
@@ -86,6 +104,7 @@ impl Backend {
         BufReader::new(launcher.stdout.take().context("the launcher has no output")?).read_line(&mut ports)?;
         ensure!(!ports.is_empty(), "the launcher did not start");
         running.variables.push(("ADOPTIONS_PORTS", ports.trim().into()));
+        running.ports = Some(ports.split_whitespace().map(str::parse).collect::<Result<_, _>>()?);
         Ok(running)
     }
 }

@@ -1,6 +1,7 @@
 //! Real providers through the suite: the tests in `adoptions/`, and their reports in `fixtures/providers`.
 
 mod backend;
+mod languages;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -10,11 +11,12 @@ use serde_json::Value;
 use xshell::{Cmd, Shell, cmd};
 
 use self::backend::Backend;
+use self::languages::{LANGUAGES, Languages, PROVIDERS};
 
 const FIXTURES: &str = "fixtures/providers";
 const EMBEDDED_SUITE: &str = "crates/tck/suite";
 const OFFICIAL_SUITE: &str = "upstream/provider-tck/current";
-const CONFIGURATIONS: [&str; 7] =
+const RUST_CONFIGURATIONS: [&str; 7] =
     ["flagd-file", "flagd-file-cached", "flagd-in-process", "flagd-rpc", "flagd-rpc-cached", "in-memory", "ofrep"];
 
 #[derive(Debug, clap::Args)]
@@ -35,8 +37,13 @@ pub fn run(shell: &Shell, args: Args) -> Result<()> {
     let official = args.dir.map(crate::corpus).transpose()?.map(|corpus| corpus.join(OFFICIAL_SUITE));
     let output = shell.create_dir("target/adoptions")?;
     let backend = Backend::prepare(shell, &args.backend, &output)?;
-    let adoptions =
-        Adoptions { shell, backend, tests: build_tests(shell)?, cukeproof: crate::build_cli(shell, "dev")? };
+    let adoptions = Adoptions {
+        shell,
+        backend,
+        languages: Languages::build(shell, &output)?,
+        tests: build_tests(shell)?,
+        cukeproof: crate::build_cli(shell, "dev")?,
+    };
     cargo_test(shell).arg("--test=manual").run()?;
 
     let embedded = output.join("embedded");
@@ -71,6 +78,7 @@ fn cargo_test(shell: &Shell) -> Cmd<'_> {
 struct Adoptions<'a> {
     shell: &'a Shell,
     backend: Backend,
+    languages: Languages,
     tests: Vec<PathBuf>,
     cukeproof: PathBuf,
 }
@@ -100,7 +108,9 @@ impl Adoptions<'_> {
         shell.remove_path(reports)?;
         // The extra scenarios need the embedded flags beside any other suite's.
         let suites = Vec::from_iter(suite.into_iter().chain([Path::new(EMBEDDED_SUITE)]));
-        let running = self.backend.start(shell, &suites)?;
+        self.backend.seed(shell, &suites)?;
+        self.languages.run(&self.backend, reports, suite)?;
+        let running = self.backend.start(shell)?;
         for test in tests {
             cmd!(shell, "{test}")
                 .envs(running.variables.iter().cloned())
@@ -138,11 +148,16 @@ impl Adoptions<'_> {
     }
 }
 
-fn envelopes_in(folder: &Path) -> [PathBuf; CONFIGURATIONS.len()] {
-    CONFIGURATIONS.map(|name| folder.join(format!("{name}.json")))
+fn configurations() -> impl Iterator<Item = String> {
+    let others = LANGUAGES.into_iter().flat_map(|language| PROVIDERS.map(|provider| format!("{language}-{provider}")));
+    RUST_CONFIGURATIONS.map(String::from).into_iter().chain(others)
 }
 
-fn differing(first: &[Results], second: &[Results]) -> Vec<&'static str> {
-    let pairs = CONFIGURATIONS.into_iter().zip(first.iter().zip(second));
+fn envelopes_in(folder: &Path) -> Vec<PathBuf> {
+    configurations().map(|name| folder.join(format!("{name}.json"))).collect()
+}
+
+fn differing(first: &[Results], second: &[Results]) -> Vec<String> {
+    let pairs = configurations().zip(first.iter().zip(second));
     pairs.filter_map(|(name, (first, second))| (first != second).then_some(name)).collect()
 }

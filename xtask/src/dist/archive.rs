@@ -1,4 +1,4 @@
-//! The program in a `.tar.gz`, with its checksum beside it.
+//! The programs in a `.tar.gz`, with its checksum beside it.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,10 @@ use xshell::{Shell, cmd};
 
 use super::layout::{Platform, start_package};
 
-pub fn pack(shell: &Shell, platform: Platform, program: &Path, staging: &Path) -> Result<[PathBuf; 2]> {
+pub fn pack(shell: &Shell, platform: Platform, programs: &[PathBuf], staging: &Path) -> Result<[PathBuf; 2]> {
     let stem = platform.archive_stem();
-    shell.copy_file(program, start_package(shell, staging.join(&stem))?)?;
+    let folder = start_package(shell, staging.join(&stem))?;
+    programs.iter().try_for_each(|program| shell.copy_file(program, &folder))?;
 
     // GNU tar would take the drive of an absolute Windows path for a host, and macOS's would add `._` files.
     let _folder = shell.push_dir(staging);

@@ -22,12 +22,12 @@ pub fn run(dist: &Path) -> Result<()> {
     shell.set_var("PATH", path_without_rust()?);
     shell.set_var("npm_config_cache", shell.current_dir().join("npm-cache"));
 
-    exercise::installed(shell, "the archive", &from_archive(shell, dist)?)?;
-    exercise::installed(shell, "the wheel", &from_wheel(shell, dist)?)?;
+    try_both(shell, "the archive", &from_archive(shell, dist)?)?;
+    try_both(shell, "the wheel", &from_wheel(shell, dist)?)?;
     let tarballs = packages_in::<2>(shell, dist, ".tgz")?;
-    exercise::installed(shell, "npm, globally", &from_npm_globally(shell, &tarballs)?)?;
+    try_both(shell, "npm, globally", &from_npm_globally(shell, &tarballs)?)?;
     let in_project = from_npm_in_project(shell, &tarballs)?;
-    exercise::installed(shell, "npm, in a project", &in_project)?;
+    try_both(shell, "npm, in a project", &in_project)?;
 
     shell.remove_path("project/node_modules/@cukeproof")?;
     let alone = cmd!(shell, "{in_project} --version").quiet().ignore_status().output()?;
@@ -36,6 +36,16 @@ pub fn run(dist: &Path) -> Result<()> {
 
     // On Windows, which `bash` a program finds depends on the machine. The release workflow runs the action there.
     if cfg!(unix) { check_action::run(shell, dist) } else { Ok(()) }
+}
+
+/// Tries `cukeproof`, and `cukeproof-tck` beside it.
+fn try_both(shell: &Shell, how: &str, program: &Path) -> Result<()> {
+    exercise::installed(shell, how, program)?;
+    let tck = program.with_file_name("cukeproof-tck").with_extension(program.extension().unwrap_or_default());
+    shell.write_file("cukeproof-tck.toml", "name = 'a'\ncommand = ['a']\nbackend.kind = 'adapter'")?;
+    let flags = cmd!(shell, "{tck} flags").quiet().read()?;
+    ensure!(flags.contains("changing-flag"), "from {how}, cukeproof-tck gave {flags}");
+    Ok(())
 }
 
 fn path_without_rust() -> Result<OsString> {

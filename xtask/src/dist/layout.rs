@@ -10,6 +10,8 @@ use xshell::Shell;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const PROGRAM: &str = if cfg!(windows) { "cukeproof.exe" } else { "cukeproof" };
 
+pub const TCK_PROGRAM: &str = if cfg!(windows) { "cukeproof-tck.exe" } else { "cukeproof-tck" };
+
 /// A platform that releases are built for, in Node's words. It displays as `linux-x64`.
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {

@@ -38,12 +38,12 @@ pub fn run(shell: &Shell, args: Args) -> Result<()> {
     let out = shell.create_dir(std::path::absolute(&args.out)?)?;
     let staging = tempfile::tempdir()?;
 
-    // The others take their program from the wheel, so that it is compiled once and the same in all.
-    let (wheel, program) = wheel::build(shell, &args.profile, staging.path())?;
-    let archives = archive::pack(shell, platform, &program, staging.path())?;
+    // The others take their programs from the wheel, so that each is compiled once and the same in all.
+    let (wheel, programs) = wheel::build(shell, &args.profile, staging.path())?;
+    let archives = archive::pack(shell, platform, &programs, staging.path())?;
     // `npm ci` fails on a dependency that exists nowhere, even an optional one.
     let launched = if args.for_release { &Platform::all()[..] } else { &[platform] };
-    let tarballs = npm::pack(shell, platform, launched, &program, staging.path())?;
+    let tarballs = npm::pack(shell, platform, launched, &programs, staging.path())?;
     for package in archives.into_iter().chain(tarballs).chain([wheel]) {
         shell.copy_file(&package, &out)?;
         println!("{}", args.out.join(package.file_name().unwrap_or_default()).display());

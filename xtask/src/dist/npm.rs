@@ -2,6 +2,7 @@
 //!
 //! Neither has an install script, and with a release a lock file made on one platform serves the others.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -22,16 +23,20 @@ pub fn pack(
     shell: &Shell,
     platform: Platform,
     launched: &[Platform],
-    program: &Path,
+    programs: &[PathBuf],
     staging: &Path,
 ) -> Result<[PathBuf; 2]> {
     let launcher = crate::root().join("packaging/npm/cukeproof.js");
-    for (folder, manifest, executable) in [
-        ("npm-platform", platform_manifest(platform), program),
-        ("npm-launcher", launcher_manifest(launched), &launcher),
+    // The launcher runs the program that has its own name.
+    let launchers = ["cukeproof.js", "cukeproof-tck.js"].map(|name| (&launcher, OsStr::new(name))).into();
+    let programs = Vec::from_iter(programs.iter().map(|program| (program, program.file_name().unwrap_or_default())));
+    for (folder, manifest, executables) in [
+        ("npm-platform", platform_manifest(platform), programs),
+        ("npm-launcher", launcher_manifest(launched), launchers),
     ] {
         let _folder = shell.push_dir(start_package(shell, staging.join(folder))?);
-        shell.copy_file(executable, shell.create_dir("bin")?)?;
+        let bin = shell.create_dir("bin")?;
+        executables.into_iter().try_for_each(|(source, name)| shell.copy_file(source, bin.join(name)))?;
         shell.write_file("package.json", format!("{manifest:#}\n"))?;
         cmd!(shell, "{NPM} pack --offline --loglevel error --pack-destination {staging}").quiet().read()?;
     }
@@ -67,7 +72,7 @@ fn launcher_manifest(launched: &[Platform]) -> Value {
         "description": "Gate, compare and publish Cucumber runs, and verify OpenFeature conformance reports",
         "keywords": ["cucumber", "gherkin", "openfeature", "conformance", "testing"],
         "license": env!("CARGO_PKG_LICENSE"),
-        "bin": { "cukeproof": "bin/cukeproof.js" },
+        "bin": { "cukeproof": "bin/cukeproof.js", "cukeproof-tck": "bin/cukeproof-tck.js" },
         "engines": { "node": ">=18" },
         "optionalDependencies": platforms,
     })

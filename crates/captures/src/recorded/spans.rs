@@ -10,6 +10,8 @@ use super::attributes::{Attributes, End, Family, describe};
 /// A longer text, such as a statement that inserts a whole file, is not kept.
 const LONGEST_TEXT: usize = 64 << 10;
 
+type Headers = Vec<(String, String)>;
+
 /// A place among [`Texts`]. 0 is the empty text.
 pub(super) type Text = u32;
 
@@ -68,7 +70,7 @@ pub(super) struct Spans {
     /// The texts of [`Role::Naming`], which are redacted as a feature is so that they still match it.
     pub names: Texts,
     /// The headers of a request and of its response, by trace and span.
-    pub headers: HashMap<([u64; 2], u64), [Vec<(String, String)>; 2]>,
+    pub headers: HashMap<([u64; 2], u64), [Headers; 2]>,
     /// The trace that each consumer's own trace goes on from.
     linked_traces: HashMap<[u64; 2], [u64; 2]>,
 }

@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::args::StepArgs;
 use super::definition::Definition;
-use super::{checks, context, provider, status};
+use super::{checks, context, events, lifecycle, provider, status};
 use crate::ConfigError;
 
 /// The suite's definitions and then the adopter's, ready to match.
@@ -23,6 +23,8 @@ impl StepMatcher {
             context::definitions(),
             checks::definitions(),
             status::definitions(),
+            events::definitions(),
+            lifecycle::definitions(),
             adopters.to_vec(),
         ];
         all.into_iter().flatten().map(Pattern::new).collect::<Result<_, _>>().map(Self)

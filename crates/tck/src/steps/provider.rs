@@ -7,11 +7,12 @@ use open_feature::Value;
 use super::args::StepArgs;
 use super::checks::CHANGE_NOT_SERVED;
 use super::definition::{Definition, StepResult};
+use super::events::forget_changes;
 use crate::error::describe;
 use crate::evaluation::Request;
 use crate::failure::{Cause, backend_cause};
 use crate::limits::POLL_INTERVAL;
-use crate::value::{FlagType, show};
+use crate::value::{FlagType, same, show};
 use crate::{Limit, World};
 
 pub(super) fn definitions() -> Vec<Definition> {
@@ -31,16 +32,17 @@ pub(super) fn definitions() -> Vec<Definition> {
         Definition::new("the resolved value is remembered", async |world, _| {
             let evaluation = world.evaluation()?;
             // Were the default remembered, merely starting to work would count as a change.
-            let served = evaluation.served().ok_or_else(|| format!("there is no value to remember: {evaluation}"))?;
+            let served =
+                evaluation.details.served().ok_or_else(|| format!("there is no value to remember: {evaluation}"))?;
             world.remembered = Some(served.clone());
             Ok(())
         }),
         Definition::new("the flag was modified", async |world, _| {
-            world
-                .shared
-                .backend
-                .call("change the flag", |control| control.change())
-                .map_err(|failure| backend_cause().error(failure))
+            forget_changes(world)?;
+            let changed = world.shared.backend.call("change the flag", |control| control.change());
+            changed.map_err(|failure| backend_cause().error(failure))?;
+            // A scenario may change the flag before it has a provider.
+            world.subject().map_or(Ok(()), |subject| subject.follow_change())
         })
         .waiting(Limit::Control),
         Definition::new("the connection is lost", async |world, _| {
@@ -73,7 +75,7 @@ pub(super) fn definitions() -> Vec<Definition> {
 async fn comes_to_value(world: &mut World, args: &StepArgs) -> StepResult {
     let expected = world.request()?.flag_type.parse(args.text(0)?)?;
     evaluate_until(world, args, &show(&expected), "A flag does not come to have its value", |served| {
-        *served == expected
+        same(served, &expected)
     })
     .await
 }
@@ -81,7 +83,7 @@ async fn comes_to_value(world: &mut World, args: &StepArgs) -> StepResult {
 async fn comes_to_differ(world: &mut World, args: &StepArgs) -> StepResult {
     let before = world.remembered()?.clone();
     evaluate_until(world, args, &format!("a value other than {}", show(&before)), CHANGE_NOT_SERVED, |served| {
-        *served != before
+        !same(served, &before)
     })
     .await
 }
@@ -97,7 +99,7 @@ async fn evaluate_until(
     let began = Instant::now();
     loop {
         let evaluation = world.evaluate().await?;
-        if evaluation.served().is_some_and(&fits) {
+        if evaluation.details.served().is_some_and(&fits) {
             return Ok(());
         }
         if began.elapsed() >= limit {

@@ -9,8 +9,15 @@ macro_rules! features {
 }
 
 /// The file name and text of each feature that asks what the official suite asks.
-const BASICS: &[(&str, &str)] =
-    features!["identity.feature", "values.feature", "refusals.feature", "targeting.feature", "reasons.feature"];
+const BASICS: &[(&str, &str)] = features![
+    "identity.feature",
+    "values.feature",
+    "refusals.feature",
+    "targeting.feature",
+    "reasons.feature",
+    "announcements.feature",
+    "start-and-stop.feature"
+];
 
 /// Those that ask what it does not.
 pub(super) const EXTRAS: &[(&str, &str)] = features![

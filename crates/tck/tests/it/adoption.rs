@@ -21,7 +21,7 @@ fn a_correct_provider_passes_but_proves_no_completeness() {
     assert!(assessment.is_accepted(), "{assessment}");
     assert_eq!(
         assessment.to_string(),
-        "in-memory: 69 passed, 6 skipped, 0 failed\n  verdict: passed, completeness unproven"
+        "in-memory: 69 passed, 14 skipped, 0 failed\n  verdict: passed, completeness unproven"
     );
     let verification = assessment.verification();
     assert_eq!(verification.suite().completeness, Completeness::Unproven);

@@ -113,3 +113,22 @@ fn early_flags_under_the_current_features_are_refused_as_stale() {
     let error = correct().suite_dir(folder.path()).extra_scenarios().run().unwrap_err();
     assert!(error.to_string().contains("which the suite's flags lack"), "{error}");
 }
+
+#[test]
+#[ignore = "needs outside data: cargo xtask corpus DIR"]
+fn a_release_with_a_row_deleted_is_warned_of_though_the_report_names_none() {
+    let (official, copy) =
+        (cukeproof_test_support::corpus("upstream/provider-tck/current"), tempfile::tempdir().unwrap());
+    for folder in ["gherkin", "flags"] {
+        std::fs::create_dir(copy.path().join(folder)).unwrap();
+        for file in std::fs::read_dir(official.join(folder)).unwrap().map(Result::unwrap) {
+            let text = std::fs::read_to_string(file.path()).unwrap();
+            let is_kept = |(index, _): &(usize, &str)| file.file_name() != "errors.feature" || *index != 28;
+            let kept = String::from_iter(text.split_inclusive('\n').enumerate().filter(is_kept).map(|(_, line)| line));
+            std::fs::write(copy.path().join(folder).join(file.file_name()), kept).unwrap();
+        }
+    }
+    let assessment = crate::support::correct().suite_dir(copy.path()).run().unwrap();
+    let findings = assessment.verification().findings();
+    assert!(findings.iter().any(|it| it.message.contains("lack 1 of its 65 scenarios")), "{findings:?}");
+}

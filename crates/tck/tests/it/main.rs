@@ -1,3 +1,5 @@
+#[cfg(unix)]
+mod adapter;
 mod adoption;
 mod broken_providers;
 #[cfg(unix)]

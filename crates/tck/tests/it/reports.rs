@@ -59,7 +59,7 @@ fn a_partial_run_fails_and_leaves_no_report() {
     for (text, ran) in [("identity", 1), ("A fraction", 1), ("no such text", 0)] {
         let assessment = correct().only(text).report_dir(folder.path()).run().unwrap();
         assert!(
-            matches!(assessment.problems(), [Problem::Partial { left_out, .. }] if *left_out == 75 - ran),
+            matches!(assessment.problems(), [Problem::Partial { left_out, .. }] if *left_out == 83 - ran),
             "{assessment}"
         );
         assert_eq!((assessment.is_accepted(), assessment.verification().verdict()), (false, Verdict::Invalid));
@@ -71,7 +71,7 @@ fn a_partial_run_fails_and_leaves_no_report() {
 fn the_fixtures_are_whole_runs_of_the_embedded_suite_as_it_is_now() {
     let verifier = Verifier::new().suite(Suite::open(OURS).unwrap()).deny_warnings();
     let inputs = Input::find([fixture("providers")]).unwrap();
-    assert_eq!(inputs.len(), 7);
+    assert_eq!(inputs.len(), 19);
     for input in inputs {
         let verification = verifier.verify(&input).unwrap();
         assert!(

@@ -67,7 +67,8 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) -> Compariso
                 if subject.is_report() {
                     findings.push(Finding::new(Code::UnrecognizedSuite, subject.path, None, unrecognised(&present)));
                 }
-                findings.extend(names.into_iter().find_map(|name| check_unconfirmed_name(subject, name, &present)));
+                let by_name = names.into_iter().find_map(|name| check_unconfirmed_name(subject, name, &present));
+                findings.extend(by_name.or_else(|| check_shortened_release(subject, &present)));
                 return Comparison::default();
             }
         };
@@ -96,6 +97,31 @@ fn check_unconfirmed_name(subject: &Subject<'_>, name: &str, present: &[StreamFe
     let message =
         format!("the envelope names {}, taken for release {}, but {}", quoted(name), release.name(), first.message);
     Some(Finding::new(Code::ReleaseMismatch, &first.path, first.line, message).times(differences.len() as u64))
+}
+
+/// Deleting a row changes one checksum, and the envelope can call the suite anything.
+fn check_shortened_release(subject: &Subject<'_>, present: &[StreamFeature<'_>]) -> Option<Finding> {
+    subject.is_report().then_some(())?;
+    let mut counts = HashMap::<_, usize>::default();
+    let canonical = subject.run.all_scenarios().filter(|scenario| !scenario.is_extension());
+    canonical.for_each(|scenario| *counts.entry(file_name(scenario.path())).or_default() += 1);
+    Release::all().iter().rev().find_map(|release| {
+        let named =
+            release.features.iter().filter_map(|(path, _, count)| Some((*counts.get(file_name(path))?, *count)));
+        // An earlier suite shares a few of a release's files.
+        let looks_alike = present.iter().filter(|it| is_in(release, it)).count() * 2 >= release.features.len()
+            || named.clone().count() + 1 >= release.features.len();
+        let whole: usize = release.features.iter().map(|(.., count)| count).sum();
+        let in_named_features: usize = named.map(|(held, count)| count.saturating_sub(held)).sum();
+        let missing = whole.saturating_sub(counts.values().sum()).max(in_named_features);
+        (looks_alike && missing > 0).then(|| {
+            let message = format!(
+                "the features look like those of release {}, but lack {missing} of its {whole} scenarios",
+                release.name()
+            );
+            Finding::new(Code::ReleaseMismatch, subject.path, None, message)
+        })
+    })
 }
 
 fn is_in(release: &Release, present: &StreamFeature<'_>) -> bool {

@@ -170,9 +170,10 @@ fn each_name_of_the_official_release_is_noticed_in_either_field() {
     };
     let unconfirmed = [
         "specification/assets/provider-tck/v0.1.0",
-        "83529ad1",
-        "83529AD1820e1cf19f4127ad73ddb4ba868656e9",
-        "v0.0.0-20261016000000-83529ad1820e",
+        "10b1a610",
+        "v0.1.0",
+        "10B1A610ed0afe6bf0e38b441d7362f5a76cb47d",
+        "v0.0.0-20261016000000-10b1a610ed0a",
         "b489ba91-dirty",
         "spec@v0.1.0",
     ];

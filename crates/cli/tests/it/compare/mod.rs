@@ -13,7 +13,7 @@ use tempfile::tempdir;
 
 #[test]
 fn matrix_succeeds_whatever_the_verdicts_and_warns_of_what_it_left_out() {
-    let ran = run_in(&gallery(), "matrix . -o site");
+    let ran = run_in(gallery(), "matrix . -o site");
     assert_eq!(ran.code, 0);
     assert_snapshot!("matrix_text", format!("{}{}", ran.err, ran.out.replace('\\', "/")));
 }
