@@ -81,7 +81,9 @@ impl Badge {
 impl From<&Column> for Badge {
     fn from(report: &Column) -> Self {
         Badge {
-            failing: Some(report.scenarios.failing()),
+            // A report can fail with no failing scenario, as when its backend broke down.
+            failing: Some(report.scenarios.failing())
+                .filter(|failing| *failing > 0 || report.verdict != Verdict::Failed),
             signature: report.signature.state,
             stale: report.stale,
             ..Badge::new(report.verdict, report.completeness)

@@ -36,9 +36,8 @@ pub(super) fn files_of(matrix: &Matrix) -> BTreeMap<String, SiteFile<'_>> {
         };
         files.insert(layout::report_badge(id), SiteFile::Badge(badge));
         for page in ["index.html", "specifications.html"] {
-            let of_leading =
-                matrix.reports_of(provider).next().map(|it| format!("{}/{page}", layout::run_folder(&it.id)));
-            let target = of_leading.unwrap_or_else(|| layout::provider_page(&provider.id));
+            // Not to another run, where a link to a failed step would open a passed one.
+            let target = layout::provider_page(&provider.id);
             files.insert(format!("{}/{page}", layout::run_folder(id)), SiteFile::Redirect(target));
         }
     }

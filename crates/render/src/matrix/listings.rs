@@ -32,7 +32,7 @@ fn uncounted_input(view: &View<'_>, input: &Uncounted) -> Markup {
                 } @else { (plain(&input.path)) }
                 @if let Some(provider) = &input.provider {
                     " " span.soft { (plain(&words::provider(provider))) }
-                    @if input.reason == Reason::Invalid { " " (Look::from(input.signature.state).pill()) }
+                    @if input.reason == Reason::Invalid && !input.signature.is_verified() { " " (Look::from(input.signature.state).pill()) }
                 }
             }
             @if input.reason == Reason::NoEnvelope {

@@ -51,12 +51,14 @@ pub(super) fn causes<'a>(
         let occurrence = Occurrence { place, step, error, is_new: age == Some(FailureAge::New) };
         causes.entry((attempt.status, said)).or_default().push(occurrence);
     }
-    causes.values_mut().for_each(|occurrences| occurrences.sort_by_key(|it| !it.is_new));
+    causes
+        .values_mut()
+        .for_each(|occurrences| occurrences.sort_by_key(|it| (tree.cases[it.place].is_quarantined(), !it.is_new)));
     let mut causes: Vec<_> =
         causes.into_iter().map(|((status, _), occurrences)| Cause { status, occurrences }).collect();
     causes.sort_by_cached_key(|Cause { status, occurrences }| {
         let is_quarantined = occurrences.iter().all(|it| tree.cases[it.place].is_quarantined());
-        (!occurrences[0].is_new, is_quarantined, !status.is_failure(), Reverse(occurrences.len()))
+        (is_quarantined, !occurrences[0].is_new, !status.is_failure(), Reverse(occurrences.len()))
     });
     causes
 }

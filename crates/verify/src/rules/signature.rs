@@ -40,7 +40,8 @@ pub(crate) fn check(
     if let Some((bundle, reason)) = signature.bundle.as_ref().zip(signature.reason.as_ref()) {
         findings.push(Finding::new(Code::SignatureInvalid, bundle, None, reason));
     } else if !signature.is_verified() {
-        let mut message = format!("there is no {}", path.with_extension("sigstore.json").display());
+        let bundle = path.with_extension("sigstore.json");
+        let mut message = format!("there is no {} beside it", bundle.file_name().unwrap_or_default().display());
         if let Some(named) = envelope.and_then(|envelope| envelope.provenance.as_ref()?.attestation.as_ref()) {
             message += &format!(", and `provenance.attestation`, {}, is no bundle in its folder", quoted(named));
         }

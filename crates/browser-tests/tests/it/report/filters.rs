@@ -53,6 +53,7 @@ fn each_filter_is_kept_in_the_url() {
     let filters = [
         (&[".chip[value=failed]", ".chip[value=skipped]"][..], "status=failed%2Cskipped", "skipped failed"),
         (&[".chip[name=flaky]"], "flaky=1", "passed"),
+        (&[".chip[value=failed]", ".chip[name=flaky]"], "status=failed&flaky=1", "passed failed"),
         (&["option[value='@limits']"], "tag=%40limits", "passed passed"),
         (&["option[value=fees]"], "category=fees", "failed"),
         (&["option[value='Web page']", ".chip[value=passed]"], "service=Web+page&status=passed", "passed"),
@@ -146,4 +147,15 @@ fn a_filtered_link_says_at_once_what_it_hides() {
         assert_eq!(browser.visible("#found > span"), [notice]);
     }
     assert!(browser.printed_text().contains("8arehidden"));
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn using_the_filter_bar_does_not_scroll_the_page() {
+    let site = Site::toolshed();
+    let browser = site.open("index.html");
+    let script = "document.body.style.minHeight = '9000px'; scrollTo(0, 4000);
+        for (const control of document.querySelectorAll('#filters :is(input, select, button)')) control.focus();
+        return scrollY";
+    assert_eq!(browser.eval(script), 4000);
 }

@@ -3,5 +3,6 @@
 mod gate;
 mod history;
 mod identity;
+mod pages;
 mod secrets;
 mod traces;

@@ -34,7 +34,7 @@ fn the_manual_names_every_command_and_flag() {
     for name in commands {
         let help = run(name, &[&"--help"]).out;
         assert!(manual.contains(&format!("cukeproof {name}")) && help.contains("Example"), "{name}");
-        for flag in help.split([' ', '\n', '`', ',', ']']).filter(|word| word.starts_with("--")) {
+        for flag in help.split([' ', '\n', '`', ',', ']', '.']).filter(|word| word.starts_with("--")) {
             assert!(manual.contains(flag), "{name} {flag}");
         }
     }

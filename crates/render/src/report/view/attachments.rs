@@ -26,26 +26,38 @@ struct Reference<'a> {
     address: Option<String>,
     /// The name of a file within the page. It is offered as a download, and never opened as a document.
     embedded: Option<&'a str>,
+    /// What the test called the file, if that can name the download.
+    own_name: Option<&'a str>,
 }
 
 impl<'a> Reference<'a> {
     /// None if the file is left out.
-    fn to(file: &'a str, format: Format, embedding: Option<&Embedding>) -> Option<Self> {
+    fn to(file: &'a str, name: Option<&'a str>, format: Format, embedding: Option<&Embedding>) -> Option<Self> {
         let embedded = file.rsplit('/').next();
+        let own_name = name.and_then(|name| name.rsplit(['/', '\\']).next()).filter(|name| is_file_name(name));
         match embedding.map(|embedding| embedding.take(file)) {
-            None => Some(Reference { address: Some(file.to_owned()), embedded: None }),
+            None => Some(Reference { address: Some(file.to_owned()), embedded: None, own_name: None }),
             Some(Embedded::Here(content)) => Some(Reference {
                 address: Some(format!("data:{};base64,{content}", format.inert_media_type())),
                 embedded,
+                own_name,
             }),
-            Some(Embedded::Earlier) => Some(Reference { address: None, embedded }),
+            Some(Embedded::Earlier) => Some(Reference { address: None, embedded, own_name }),
             Some(Embedded::LeftOut) => None,
         }
     }
 
     fn link(&self, label: &str) -> Markup {
-        html! { a href=[&self.address] download=[self.embedded] data-file=[self.embedded] { (label) } }
+        html! { a href=[&self.address] download=[self.own_name.or(self.embedded)] data-file=[self.embedded] { (label) } }
     }
+}
+
+/// It has an ending, and no control or direction mark that could disguise that.
+fn is_file_name(name: &str) -> bool {
+    let is_ending =
+        |ending: &str| (1..=8).contains(&ending.len()) && ending.bytes().all(|it| it.is_ascii_alphanumeric());
+    name.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && is_ending(ending))
+        && name.chars().all(|it| it.is_alphanumeric() || it.is_ascii_graphic() || it == ' ')
 }
 
 fn one(attached: &Attached<'_>, embedding: Option<&Embedding>) -> Markup {
@@ -64,7 +76,7 @@ fn one(attached: &Attached<'_>, embedding: Option<&Embedding>) -> Markup {
         };
     };
     let size = html! { " " span.time { (byte_size(bytes)) } };
-    let reference = Reference::to(file, format, embedding);
+    let reference = Reference::to(file, attached.name, format, embedding);
     html! {
         @match (format.shown_as, &reference) {
             (ShownAs::Text | ShownAs::Log | ShownAs::Links, _) => details open[text.len() < 400 && text.lines().count() <= LINES_IN_VIEW] {
@@ -81,7 +93,7 @@ fn one(attached: &Attached<'_>, embedding: Option<&Embedding>) -> Markup {
 }
 
 fn figure(shown_as: ShownAs, reference: &Reference<'_>, name: &str, size: &Markup) -> Markup {
-    let Reference { address, embedded } = reference;
+    let Reference { address, embedded, .. } = reference;
     let is_linked = shown_as != ShownAs::Vector && embedded.is_none();
     let image = || html! { img src=[address] data-file=[embedded] alt=(name) loading="lazy"; };
     html! {

@@ -3,6 +3,7 @@
 use cukeproof_envelope::{Envelope, KnownDeviation};
 use cukeproof_rollup::Capability;
 use cukeproof_text::more_like_it;
+use cukeproof_verify::Verdict;
 use cukeproof_verify::{Finding, RESULTS_PER_SCENARIO_ONLY, Severity, Verification};
 use maud::{Markup, html};
 
@@ -67,11 +68,16 @@ impl PageView<'_, '_> {
 
 /// How far a verdict goes: whether the suite is whole, whether steps were reported, and who vouches for it.
 pub(super) fn assurances(verification: &Verification) -> Markup {
-    html! {
-        span { (verification.suite()) }
-        @if verification.has_results_per_scenario_only() { span { (RESULTS_PER_SCENARIO_ONLY) } }
-        span.signature { (Look::from(verification.signature().state).pill()) }
+    let mut signature = Look::from(verification.signature().state);
+    // A signature must not make an invalid report look sound.
+    if verification.verdict() == Verdict::Invalid && signature.tone == Tone::Good {
+        signature.tone = Tone::Muted;
     }
+    html! {
+    span { (verification.suite()) }
+            @if verification.has_results_per_scenario_only() { span { (RESULTS_PER_SCENARIO_ONLY) } }
+            span.signature { (signature.pill()) }
+        }
 }
 
 fn signer(verification: &Verification) -> Markup {

@@ -70,7 +70,9 @@ impl<'s> Rewriter<'s> {
         if !self.is_meant(&tag, &range) {
             self.skipped_depth = 1;
             return match tag {
-                Tag::HtmlBlock | Tag::BlockQuote(_) | Tag::Table(_) => self.add_paragraph_as_typed(range),
+                Tag::HtmlBlock | Tag::BlockQuote(_) | Tag::Table(_) | Tag::List(_) => {
+                    self.add_paragraph_as_typed(range)
+                }
                 _ => self.add_as_typed(range),
             };
         }
@@ -116,6 +118,12 @@ impl<'s> Rewriter<'s> {
             Tag::Table(columns) => typed
                 .lines()
                 .all(|row| row.trim().trim_matches('|').replace("\\|", "").split('|').count() <= columns.len()),
+            // As in `+ 5 EUR` and `- $10`.
+            Tag::List(None) => {
+                !typed.lines().filter_map(|line| line.trim_start().strip_prefix(['+', '-'])).any(|rest| {
+                    rest.trim_start_matches([' ', '$', '€', '£', '¥']).starts_with(|it: char| it.is_ascii_digit())
+                })
+            }
             Tag::HtmlBlock => false,
             _ => true,
         }
@@ -175,6 +183,8 @@ mod tests {
             "<div>\n*raw*",
             "> 100 items\n>= 18 years",
             "[note]: later",
+            "+ 5 EUR\n+ 2 EUR",
+            "- $10",
             "a | b\n--|--\n1 | 2 | 3",
         ];
         for text in texts {

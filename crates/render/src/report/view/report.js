@@ -39,12 +39,12 @@ function showNotice(found, total, remark) {
 function apply() {
   const entries = listing.entries(state);
   const isFiltered = FILTERS.some((name) => state.get(name));
-  const [{ matches, problem }, statuses] = [parseQuery(state.get("q") ?? "", TAGS), listed("status")];
+  const { matches, problem } = parseQuery(state.get("q") ?? "", TAGS);
   const facets = Object.entries(FACETS).filter(([name]) => state.get(name)).map(([name, prefix]) => (prefix + state.get(name)).toLowerCase());
-  if (state.get("quarantined")) facets.push("is:quarantined");
+  const chips = [...listed("status"), ...["flaky", "quarantined"].filter((name) => state.get(name))];
+  const isChosen = parseQuery(chips.map((it) => `$${it}`).join("||"), TAGS).matches;
   const found = entries.filter((entry) =>
-    (!statuses.length || statuses.includes(entry.status)) && (!state.get("flaky") || entry.flaky) &&
-    facets.every((facet) => entry.facets.includes(facet) || entry.facets.includes(`@${facet}`)) && matches(entry));
+    isChosen(entry) && facets.every((facet) => entry.facets.includes(facet) || entry.facets.includes(`@${facet}`)) && matches(entry));
 
   showFilters(problem);
   showNotice(found.length, entries.length, listing.show(found, isFiltered, queryString()));
