@@ -36,8 +36,13 @@ pub(super) fn files_of(matrix: &Matrix) -> BTreeMap<String, SiteFile<'_>> {
         };
         files.insert(layout::report_badge(id), SiteFile::Badge(badge));
         for page in ["index.html", "specifications.html"] {
-            // Not to another run, where a link to a failed step would open a passed one.
-            let target = layout::provider_page(&provider.id);
+            // Among several reports it is not known which it was, and a failed step must not open as a passed one.
+            let target = match Vec::from_iter(matrix.reports_of(provider))[..] {
+                [only] if matrix.uncounted_of(provider).next().is_none() => {
+                    format!("{}/{page}", layout::run_folder(&only.id))
+                }
+                _ => layout::provider_page(&provider.id),
+            };
             files.insert(format!("{}/{page}", layout::run_folder(id)), SiteFile::Redirect(target));
         }
     }

@@ -154,7 +154,7 @@ fn a_filtered_link_says_at_once_what_it_hides() {
 fn using_the_filter_bar_does_not_scroll_the_page() {
     let site = Site::toolshed();
     let browser = site.open("index.html");
-    let script = "document.body.style.minHeight = '9000px'; scrollTo(0, 4000);
+    let script = "document.querySelector('#filters').parentElement.style.minHeight = '9000px'; scrollTo(0, 4000);
         for (const control of document.querySelectorAll('#filters :is(input, select, button)')) control.focus();
         return scrollY";
     assert_eq!(browser.eval(script), 4000);

@@ -85,10 +85,10 @@ fn the_keyboard_searches_filters_and_opens_a_call() {
 fn print_shows_what_is_folded_in_dark_ink_without_the_controls() {
     let site = Site::toolshed();
     let browser = site.open("index.html");
-    assert_eq!(browser.visible(".diagram").len(), 0);
+    assert_eq!(browser.visible(".traffic .diagram").len(), 0);
     browser.resize(700, 1000);
     browser.emulate("print", "dark");
-    assert_eq!((browser.visible(".diagram").len(), browser.visible("button, input, select").len()), (11, 0));
+    assert_eq!((browser.visible(".traffic .diagram").len(), browser.visible("button, input, select").len()), (11, 0));
     assert_eq!(browser.visible(".call"), [""; 0], "payloads would take more paper than all the rest");
     assert_eq!(browser.eval("return getComputedStyle(document.body).color"), "rgb(27, 33, 41)");
     assert!(!browser.overflows());
