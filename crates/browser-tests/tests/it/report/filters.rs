@@ -155,7 +155,7 @@ fn using_the_filter_bar_does_not_scroll_the_page() {
     let site = Site::toolshed();
     let browser = site.open("index.html");
     let script = "document.querySelector('#filters').parentElement.style.minHeight = '9000px'; scrollTo(0, 4000);
-        for (const control of document.querySelectorAll('#filters :is(input, select, button)')) control.focus();
-        return scrollY";
-    assert_eq!(browser.eval(script), 4000);
+        const moves = control => { const before = scrollY; control.focus(); return scrollY !== before };
+        return [scrollY > 2000, ...[...document.querySelectorAll('#filters :is(input, select, button)')].filter(moves).map(it => it.outerHTML)]";
+    assert_eq!(browser.eval(script).to_string(), "[true]");
 }

@@ -144,5 +144,5 @@ addEventListener("beforeprint", () => all("img").forEach((image) => image.remove
 document.documentElement.classList.add("scripted");
 byId("filters").hidden = !listing.entries(state).length;
 // The bar of filters stays at the top, and may have several rows.
-document.documentElement.style.scrollPaddingTop = `${byId("filters").offsetHeight + 16}px`;
+document.documentElement.style.setProperty("--bar", `${byId("filters").offsetHeight + 16}px`);
 followAddress();
