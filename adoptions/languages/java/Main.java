@@ -32,7 +32,8 @@ final class Main {
                 .port(backend.ports().get("flagd"))
                 .deadline(backend.available() ? 10_000 : 1000)
                 .retryBackoffMs(100)
-                .retryGracePeriod(backend.available() ? 30 : 1)
+                // Well past the deadline, so that its own stale and error events cannot overtake the failed start.
+                .retryGracePeriod(backend.available() ? 30 : 4)
                 .build());
     }
 

@@ -52,6 +52,11 @@ const PRODUCERS: &[Producer] = &[
 ];
 
 impl Producer {
+    /// Whether it reaches providers through adapters, so that its own language says nothing of theirs.
+    pub fn tests_any_language(&self) -> bool {
+        self.name == "cukeproof-tck"
+    }
+
     /// The one with this name, or whose name is a part of this path, as in `go-sdk-contrib/tools/tck`.
     pub fn named(name: &str) -> Option<&'static Producer> {
         let name = name.trim();

@@ -68,6 +68,9 @@ fn other_suite(envelope: &Envelope, meta: &Meta) -> Option<String> {
 }
 
 fn other_language(envelope: &Envelope, meta: &Meta) -> Option<String> {
+    if Producer::named(&meta.implementation.name).is_some_and(Producer::tests_any_language) {
+        return None;
+    }
     let language = &envelope.provider.language;
     let other = other_than(Platform::named(language)?, meta)?;
     Some(format!("the provider's language is {language}, but {other}"))
