@@ -84,7 +84,14 @@ pub(crate) fn gather(
     }
     evidence.sequence = order::sequence(records, options.collapse);
     // Every attempt is kept, and a large run has hundreds of thousands of calls.
-    evidence.sequence.calls.shrink_to_fit();
-    evidence.sequence.events.shrink_to_fit();
+    evidence.sequence.calls = without_spare_room(evidence.sequence.calls);
+    evidence.sequence.events = without_spare_room(evidence.sequence.events);
     evidence
+}
+
+/// An allocator may keep the whole block after `shrink_to_fit`.
+fn without_spare_room<T>(mut items: Vec<T>) -> Vec<T> {
+    let mut exact = Vec::with_capacity(items.len());
+    exact.append(&mut items);
+    exact
 }

@@ -130,7 +130,7 @@ fn join_scenarios(
                 let methods = recorded.take_into((place, index), options, &mut records);
                 let mut evidence = gather(id, attempt.status(), &timing::slots(attempt), lines, records, options);
                 evidence.joined_by.extend(methods);
-                joined.evidence.entry(scenario.key().to_owned()).or_default().insert(index, evidence);
+                joined.evidence.entry(scenario.key().to_owned()).or_default().insert(index, evidence.into());
             }
         }
     }
@@ -154,7 +154,7 @@ fn join_recorded(run: &Run, recorded: &mut Placed, options: &JoinOptions, joined
                     .evidence
                     .entry(scenario.key().to_owned())
                     .or_default()
-                    .insert(index, Evidence { joined_by, ..evidence });
+                    .insert(index, Evidence { joined_by, ..evidence }.into());
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::tested::Tested;
 #[derive(Clone, Debug, Default)]
 pub struct Joined {
     /// By a scenario's key, then by the attempt's place.
-    pub(crate) evidence: HashMap<String, HashMap<usize, Evidence>>,
+    pub(crate) evidence: HashMap<String, HashMap<usize, Box<Evidence>>>,
     pub(crate) tests: Vec<Test>,
     pub(crate) outside: Option<Sequence>,
     pub(crate) run_status: Option<Status>,
@@ -22,7 +22,7 @@ pub struct Joined {
 impl Joined {
     /// What is known of a scenario's attempt, counted from 0. None if it has neither calls nor a test id of its own.
     pub fn evidence(&self, scenario: Scenario<'_>, attempt: usize) -> Option<&Evidence> {
-        self.evidence.get(scenario.key())?.get(&attempt)
+        self.evidence.get(scenario.key())?.get(&attempt).map(Box::as_ref)
     }
 
     /// What is known of the attempt that gave a scenario its status, or for a flaky one its failure.

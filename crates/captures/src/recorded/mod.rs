@@ -41,7 +41,8 @@ pub(crate) enum Recording {
 
 impl Recording {
     pub fn of(file: &InputFile) -> Option<Recording> {
-        match file.format().ok()? {
+        // Its start is enough, and a search of a large file for results would take longer than reading it.
+        match file.open().ok()?.format() {
             Format::Otlp => Some(Recording::Otlp),
             Format::Har => Some(Recording::Har),
             Format::Zip => har::is_recording(file).then_some(Recording::Zip),
