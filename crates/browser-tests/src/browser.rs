@@ -13,6 +13,8 @@ use crate::pool::Loan;
 pub const TAB: &str = "\u{e004}";
 /// The Enter key, for [`Browser::press`].
 pub const ENTER: &str = "\u{e007}";
+/// The left, up, right and down arrow keys, for [`Browser::press`].
+pub const ARROWS: [&str; 4] = ["\u{e012}", "\u{e013}", "\u{e014}", "\u{e015}"];
 
 /// A new tab of a browser that can resolve no host.
 #[derive(Debug)]
@@ -148,12 +150,17 @@ impl Browser {
         STANDARD.decode(text_of(&self.post("/print", settings))).expect("Base64")
     }
 
-    /// The text of that PDF, by `pdftotext`, with no white space: a narrow column breaks words.
+    /// The text of that PDF with no white space, since a narrow column breaks words.
     pub fn printed_text(&self) -> String {
+        self.printed_words().concat()
+    }
+
+    /// The words of that PDF, by `pdftotext`.
+    pub fn printed_words(&self) -> Vec<String> {
         let file = tempfile::NamedTempFile::new().expect("a temporary file");
         fs::write(&file, self.pdf()).expect("room for the PDF");
         let output = Command::new(on_path(&["pdftotext"])).arg("-raw").arg(file.path()).arg("-").output();
-        String::from_utf8_lossy(&output.expect("pdftotext runs").stdout).split_whitespace().collect()
+        String::from_utf8_lossy(&output.expect("pdftotext runs").stdout).split_whitespace().map(str::to_owned).collect()
     }
 
     /// The console's errors since the last call: exceptions and what a policy blocked, and in Chromium files that

@@ -16,4 +16,4 @@ mod engine;
 mod firefox;
 mod pool;
 
-pub use browser::{Browser, ENTER, TAB, file_url};
+pub use browser::{ARROWS, Browser, ENTER, TAB, file_url};

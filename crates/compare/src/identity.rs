@@ -38,13 +38,17 @@ impl Identity {
     /// It is the parts in lower case, joined by `--`. If that changed any of them, a checksum of the exact
     /// parts follows a dot, so that `My Flags` and `my-flags` do not share an address.
     pub fn address(&self) -> String {
-        let parts: Vec<&str> = [&*self.name, &self.language].into_iter().chain(self.configuration.as_deref()).collect();
+        let parts = self.parts();
         let slugs: Vec<String> = parts.iter().map(|part| slug(part)).collect();
         if slugs == parts {
             return slugs.join("--");
         }
         let exact: String = parts.iter().map(|part| format!("{}:{part}", part.len())).collect();
         format!("{}.{}", slugs.join("--"), short_checksum(&exact, 16))
+    }
+
+    pub(crate) fn parts(&self) -> Vec<&str> {
+        [&*self.name, &self.language].into_iter().chain(self.configuration.as_deref()).collect()
     }
 
     /// Name order, whatever the case.

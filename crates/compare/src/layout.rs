@@ -13,17 +13,17 @@ pub fn provider_page(id: &str) -> String {
     format!("providers/{id}/index.html")
 }
 
-/// The badge of the input with this [id](crate::Entry::id).
-pub fn report_badge(id: &str) -> String {
-    format!("badges/{id}.svg")
+/// The badge of the input with this [address](crate::Entry::address).
+pub fn report_badge(address: &str) -> String {
+    format!("badges/{address}.svg")
 }
 
-/// The folder of the run report of the input with this [id](crate::Entry::id).
-pub fn run_folder(id: &str) -> String {
-    format!("runs/{id}")
+/// The folder of the run report of the input with this [address](crate::Entry::address).
+pub fn run_folder(address: &str) -> String {
+    format!("runs/{address}")
 }
 
 /// The first page in that folder.
-pub fn run_page(id: &str) -> String {
-    format!("{}/index.html", run_folder(id))
+pub fn run_page(address: &str) -> String {
+    format!("{}/index.html", run_folder(address))
 }

@@ -46,6 +46,16 @@ impl Envelope {
     }
 }
 
+impl Provider {
+    /// The provider that an envelope names, whatever else in it breaks the schema.
+    pub fn named_in(envelope: &[u8]) -> Option<Provider> {
+        let document = Document::parse(envelope).ok()?;
+        let text = |field: &str| Some(document.value.get("provider")?.get(field)?.as_str()?.to_owned());
+        let (version, configuration) = (text("version"), text("configuration"));
+        Some(Provider { version, configuration, ..Provider::new(text("name")?, text("language")?) })
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Template {

@@ -48,3 +48,10 @@ pub fn copy_fixtures(names: &[&str], folder: impl AsRef<Path>) {
         std::fs::copy(&file, folder.as_ref().join(file.file_name().unwrap())).unwrap();
     }
 }
+
+/// The address, in the site in this folder, of the input with this id.
+pub fn address_in(site: impl AsRef<Path>, id: &str) -> String {
+    let matrix = crate::json(site.as_ref().join("matrix.json"));
+    let mut inputs = ["reports", "uncounted"].into_iter().flat_map(|list| matrix[list].as_array().unwrap());
+    inputs.find(|input| input["id"] == id).expect("an input with that id")["address"].as_str().unwrap().to_owned()
+}

@@ -57,7 +57,10 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
     let matrix = site.verifier(verifier).write_to(registry, &sink)?;
     if let Some(fault) = fault_of_earlier_model {
         let path = sink.path_of(layout::MODEL);
-        warning(format_args!("{} is replaced, and no address was kept from it: {fault}", path.display()));
+        warning(format_args!(
+            "{} is replaced, and the pages that only it listed are not removed: {fault}",
+            path.display()
+        ));
     }
     for input in &matrix.uncounted {
         warning(format_args!("{} is not counted: {}", input.path, input.explanation()));

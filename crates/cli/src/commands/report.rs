@@ -29,7 +29,7 @@ pub struct Args {
     /// Write one HTML file with both views and the attachments, for mail and CI artifacts
     #[arg(long, requires = "output")]
     single_file: bool,
-    /// The size past which a single file leaves out its largest attachments
+    /// The size past which a single file leaves out attachments, those of failures last
     #[arg(long, value_name = "MIB", default_value_t = EmbeddedFiles::DEFAULT_LIMIT >> 20, requires = "single_file")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=500))]
     max_size: u64,

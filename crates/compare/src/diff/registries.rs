@@ -111,7 +111,7 @@ impl RegistryDiff {
 
 impl Folder {
     fn verify(registry: &Registry, verifier: &Verifier) -> Folder {
-        let all = registry.check(verifier, |verification| (verification, ())).all;
+        let all = registry.check(verifier, |verification| (verification, ()));
         let has_run = |input: &Checked<()>| input.verification.as_ref().is_ok_and(|it| it.run().is_some());
         let key = |input: &Checked<()>| Some((input.identity().filter(|_| has_run(input))?, input.environment.clone()));
         let mut keys: BTreeMap<_, _> = leaders(&all, key).into_iter().map(|(key, index)| (index, key)).collect();

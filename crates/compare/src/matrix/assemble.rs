@@ -16,11 +16,11 @@ use super::provider::ProviderListing;
 use super::row::Row;
 use super::uncounted::Uncounted;
 use crate::identity::Identity;
-use crate::registry::{CheckedRegistry, Manifest};
+use crate::registry::{Checked, Manifest};
 use crate::version::VersionOrder;
 
-pub(super) fn assemble(registry: CheckedRegistry<ReportResults>, manifest: Option<&Manifest>) -> Matrix {
-    let CheckedRegistry { all: mut checked, id_owners } = registry;
+pub(super) fn assemble(mut checked: Vec<Checked<ReportResults>>, manifest: Option<&Manifest>) -> Matrix {
+    let id_owners = checked.iter().filter_map(|it| Some((it.id.clone(), it.identity()?))).collect();
     checked.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     let providers = ProviderListing::list(&checked, manifest);
     let (mut counted, mut uncounted) = (Vec::new(), Vec::new());

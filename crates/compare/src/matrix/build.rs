@@ -1,5 +1,7 @@
 //! The ways from inputs to a matrix.
 
+use std::convert::Infallible;
+
 use cukeproof_verify::{Input, OpenError, Verification, Verifier};
 
 use super::assemble::assemble;
@@ -16,7 +18,9 @@ impl Matrix {
 
     /// As [`verify`](Self::verify), under the registry's manifest.
     pub fn of(registry: &Registry, verifier: &Verifier) -> Matrix {
-        assemble(registry.check(verifier, extract::results_without_run), registry.manifest())
+        let job = |verifier: &Verifier, entry: &Entry| Ok::<_, Infallible>(verifier.verify(&entry.input));
+        let Ok(matrix) = Matrix::of_with(registry, verifier, job);
+        matrix
     }
 
     /// The same, for a caller who has more to do with each run while it is in memory: `job` verifies the entry. It must use the verifier that it is
@@ -29,6 +33,7 @@ impl Matrix {
         verifier: &Verifier,
         job: impl Fn(&Verifier, &Entry) -> Result<Result<Verification, OpenError>, E> + Send + Sync,
     ) -> Result<Matrix, E> {
-        Ok(assemble(registry.check_with(verifier, job, extract::results_without_run)?, registry.manifest()))
+        let entries = registry.named_entries(verifier);
+        Ok(assemble(registry.check_with(&entries, verifier, job, extract::results_without_run)?, registry.manifest()))
     }
 }

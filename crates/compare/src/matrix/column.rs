@@ -17,6 +17,9 @@ pub struct Column {
     /// See [`Entry::id`](crate::Entry::id).
     #[serde(deserialize_with = "stored_fields::id")]
     pub id: String,
+    /// See [`Entry::address`](crate::Entry::address).
+    #[serde(default, deserialize_with = "stored_fields::id")]
+    pub address: String,
     /// See [`Entry::path`](crate::Entry::path).
     pub path: String,
     /// The provider, as its envelope names it.

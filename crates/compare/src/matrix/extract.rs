@@ -86,12 +86,13 @@ pub(super) fn column(report: &Checked<ReportResults>, provider: &ProviderListing
     };
     Some(Column {
         id: report.id.clone(),
+        address: report.address.clone(),
         path: report.path.clone(),
         provider: envelope.provider.clone(),
         provider_id: provider.id.clone(),
         badge: provider.badge.clone(),
         page: provider.page.clone(),
-        run: layout::run_page(&report.id),
+        run: layout::run_page(&report.address),
         superseded: report.superseded,
         stale: report.stale,
         signature: published_signature(verification),

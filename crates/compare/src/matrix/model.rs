@@ -36,11 +36,7 @@ pub struct Matrix {
     /// The age past which the manifest calls a report [stale](Column::stale).
     #[serde(default)]
     pub stale_after_days: Option<u32>,
-    /// The provider that each [id](crate::Entry::id) is kept for, even if no input has it now.
-    ///
-    /// Ids come from file names, and people link to them. Give this to
-    /// [`Registry::with_id_owners`](crate::Registry::with_id_owners), and the next matrix hands none of them to
-    /// another provider.
+    /// The provider of each [id](crate::Entry::id).
     #[serde(default, deserialize_with = "stored_fields::id_owners")]
     pub id_owners: BTreeMap<String, Identity>,
 }

@@ -64,6 +64,9 @@ impl Matrix {
 
     /// Release 0.1.0 stored no addresses. Those of its site follow from the ids.
     fn with_missing_addresses(mut self) -> Matrix {
+        let counted = self.reports.iter_mut().map(|it| (&it.id, &mut it.address));
+        let all = counted.chain(self.uncounted.iter_mut().map(|it| (&it.id, &mut it.address)));
+        all.filter(|(_, address)| address.is_empty()).for_each(|(id, address)| address.clone_from(id));
         for report in self.reports.iter_mut().filter(|report| report.run.is_empty()) {
             report.badge = layout::report_badge(&report.id);
             (report.page, report.run) = (layout::run_page(&report.id), layout::run_page(&report.id));

@@ -13,6 +13,9 @@ pub struct Uncounted {
     /// See [`Entry::id`](crate::Entry::id).
     #[serde(deserialize_with = "stored_fields::id")]
     pub id: String,
+    /// See [`Entry::address`](crate::Entry::address).
+    #[serde(default, deserialize_with = "stored_fields::id")]
+    pub address: String,
     /// See [`Entry::path`](crate::Entry::path).
     pub path: String,
     /// The provider, if that much could be read.
@@ -39,6 +42,7 @@ impl Uncounted {
         };
         Uncounted {
             id: input.id.clone(),
+            address: input.address.clone(),
             path: input.path.clone(),
             provider: input.provider.clone(),
             reason,

@@ -1,6 +1,5 @@
 //! Verifies a registry's inputs one by one, and then together.
 
-use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::time::SystemTime;
 
@@ -10,19 +9,13 @@ use cukeproof_verify::{Code, Input, OpenError, Verification, Verifier};
 use foldhash::HashSet;
 use jiff::Timestamp;
 
+use super::address::address_of;
 use super::checked::{Checked, Origin, leaders};
 use super::contents::Registry;
 use super::duplicates;
-use super::entry::{Entries, Entry};
+use super::entry::Entry;
+use super::file_ids::number_repeats;
 use super::manifest::{ListedProvider, Manifest};
-use crate::identity::Identity;
-
-/// A registry after every check.
-pub(crate) struct CheckedRegistry<T> {
-    /// The inputs in their order, and then the manifest's entries that have no report.
-    pub all: Vec<Checked<T>>,
-    pub id_owners: BTreeMap<String, Identity>,
-}
 
 impl Registry {
     /// Verifies each input with the manifest's suites and signers, and adds the findings that take more than one
@@ -32,7 +25,7 @@ impl Registry {
     pub fn verify(&self, verifier: &Verifier) -> Vec<Result<Verification, OpenError>> {
         // Freeing a large run takes time, which is only worth it if there are more to come.
         let keep = |it: Verification| (if self.inputs.len() > 1 { it.without_run() } else { it }, ());
-        self.check(verifier, keep).all.into_iter().map(|it| it.verification).collect()
+        self.check(verifier, keep).into_iter().map(|it| it.verification).collect()
     }
 
     /// Verifies one input with `audit`, which is given a verifier that has the manifest's suites and its signer. One
@@ -47,7 +40,7 @@ impl Registry {
         audit: impl FnOnce(&Verifier) -> Result<Verification, OpenError>,
     ) -> Result<Verification, OpenError> {
         let Some(manifest) = &self.manifest else { return audit(verifier) };
-        let entry = Entry::new(input, String::new(), Some(manifest));
+        let entry = Entry::new(input, String::new(), self);
         let mut verification = audit(&manifest.verifier_for(entry.identity().as_ref(), verifier))?;
         if let Some(why) = why_not_admitted(manifest, &entry) {
             verifier.add_finding(&mut verification, Code::UnlistedReport, why);
@@ -55,29 +48,31 @@ impl Registry {
         Ok(verification)
     }
 
-    /// `keep` says what of each verification stays in memory.
+    /// Checks the inputs in their order, and then the manifest's entries that have no report. `keep` says what of each
+    /// verification stays in memory.
     pub(crate) fn check<T: Send>(
         &self,
         verifier: &Verifier,
         keep: impl Fn(Verification) -> (Verification, T) + Send + Sync,
-    ) -> CheckedRegistry<T> {
+    ) -> Vec<Checked<T>> {
         let job = |verifier: &Verifier, entry: &Entry| Ok::<_, Infallible>(verifier.verify(&entry.input));
-        let Ok(checked) = self.check_with(verifier, job, keep);
+        let Ok(checked) = self.check_with(&self.entries(), verifier, job, keep);
         checked
     }
 
     /// The same, with `job` to verify an entry.
     pub(crate) fn check_with<T: Send, E: Send>(
         &self,
+        entries: &[Entry],
         verifier: &Verifier,
         job: impl Fn(&Verifier, &Entry) -> Result<Result<Verification, OpenError>, E> + Send + Sync,
         keep: impl Fn(Verification) -> (Verification, T) + Send + Sync,
-    ) -> Result<CheckedRegistry<T>, E> {
+    ) -> Result<Vec<Checked<T>>, E> {
         let no_manifest = Manifest::default();
         let manifest = self.manifest.as_ref().unwrap_or(&no_manifest);
-        let Entries { list, missing, id_owners } = Entries::of(self);
         let check_one = |verifier: &Verifier, entry: &Entry| {
             let checked = |origin, verification| Checked {
+                address: entry.address.clone(),
                 provider: entry.provider.clone(),
                 environment: entry.input.environment().map(str::to_owned),
                 ..Checked::new(&entry.id, &entry.path, origin, verification)
@@ -92,7 +87,7 @@ impl Registry {
             };
             let run = verification.run().filter(|_| verification.is_report());
             let started = run.and_then(start_of);
-            let results_checksum = run.filter(|_| list.len() > 1).and_then(duplicates::results_checksum);
+            let results_checksum = run.filter(|_| entries.len() > 1).and_then(duplicates::results_checksum);
             let (verification, extract) = keep(verification);
             Ok(Checked {
                 extract: Some(extract),
@@ -101,12 +96,15 @@ impl Registry {
                 ..checked(Origin::Input, Ok(verification))
             })
         };
-        let mut all = verifier.map(&list, check_one).into_iter().collect::<Result<Vec<_>, E>>()?;
+        let mut all = verifier.map(entries, check_one).into_iter().collect::<Result<Vec<_>, E>>()?;
 
         duplicates::add_findings(&mut all, verifier);
         mark_superseded_and_stale(&mut all, manifest, self.as_of.unwrap_or_else(SystemTime::now), verifier);
-        all.extend(missing.into_iter().map(|(id, listed)| missing_entry(&id, listed, manifest, verifier)));
-        Ok(CheckedRegistry { all, id_owners })
+        let present: HashSet<_> = entries.iter().filter_map(Entry::identity).collect();
+        let missing = manifest.entries.values().filter(|it| !self.is_excerpt && !present.contains(&it.identity));
+        all.extend(missing.map(|listed| missing_entry(listed, manifest, verifier)));
+        number_repeats(all.iter_mut().map(|it| &mut it.id).filter(|id| !id.is_empty()));
+        Ok(all)
     }
 }
 
@@ -116,9 +114,10 @@ fn why_not_admitted(manifest: &Manifest, entry: &Entry) -> Option<String> {
         Some(identity) if manifest.entries.contains_key(&identity) => None,
         Some(identity) => Some(format!("The manifest has no entry for {identity}")),
         // An envelope that cannot be read is left to say what is wrong with it.
-        None => {
-            entry.is_bare_stream().then(|| "A stream with no envelope belongs to no entry of the manifest".to_owned())
-        }
+        None => entry
+            .input
+            .is_bare_stream()
+            .then(|| "A stream with no envelope belongs to no entry of the manifest".to_owned()),
     }
 }
 
@@ -134,12 +133,17 @@ fn mark_superseded_and_stale<T>(all: &mut [Checked<T>], manifest: &Manifest, now
     }
 }
 
-fn missing_entry<T>(id: &str, listed: &ListedProvider, manifest: &Manifest, verifier: &Verifier) -> Checked<T> {
+fn missing_entry<T>(listed: &ListedProvider, manifest: &Manifest, verifier: &Verifier) -> Checked<T> {
     let mut provider = Provider::new(&listed.identity.name, &listed.identity.language);
     provider.configuration.clone_from(&listed.identity.configuration);
     let message = format!("The entry `{}` has no readable report of {}", listed.id, listed.identity);
     let refused = verifier.refuse(&manifest.name, Code::EntryMissing, message);
-    Checked { provider: Some(provider), ..Checked::new(id, Manifest::FILE_NAME, Origin::MissingEntry, Ok(refused)) }
+    let address = address_of(Some(&provider), None);
+    Checked {
+        address,
+        provider: Some(provider),
+        ..Checked::new(&listed.id, Manifest::FILE_NAME, Origin::MissingEntry, Ok(refused))
+    }
 }
 
 fn start_of(run: &Run) -> Option<Timestamp> {

@@ -24,6 +24,7 @@ pub(crate) enum Origin {
 /// One input or missing entry after every check. `T` is what the caller took from it while it had its run.
 pub(crate) struct Checked<T> {
     pub id: String,
+    pub address: String,
     pub path: String,
     pub provider: Option<Provider>,
     pub environment: Option<String>,
@@ -40,6 +41,7 @@ impl<T> Checked<T> {
     pub(super) fn new(id: &str, path: &str, origin: Origin, verification: Result<Verification, OpenError>) -> Self {
         Checked {
             id: id.to_owned(),
+            address: String::new(),
             path: path.to_owned(),
             provider: None,
             environment: None,

@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
+use cukeproof_envelope::Provider;
 use cukeproof_rollup::inputs::{FindError, Finder, Format};
 use cukeproof_rollup::without_copies;
 use cukeproof_verify::{Input, OpenError};
 
 use super::manifest::{Manifest, ManifestError};
 use super::manifest_search;
-use crate::identity::Identity;
+use crate::matrix::Matrix;
 
 /// Many providers' reports, with the [`Manifest`] that they are held to.
 ///
@@ -16,13 +17,11 @@ use crate::identity::Identity;
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     pub(super) inputs: Vec<Input>,
-    /// The folder that was searched, if it is the only path.
-    pub(super) folder: Option<PathBuf>,
     pub(super) manifest: Option<Manifest>,
     /// Whether the inputs are only some of those under the manifest, so that no entry is missing.
     pub(super) is_excerpt: bool,
-    /// Whose each id was on an earlier site.
-    pub(super) earlier_owners: BTreeMap<String, Identity>,
+    /// Whose report lay at each path when an earlier site was built.
+    pub(super) earlier_providers: BTreeMap<String, Provider>,
     pub(super) as_of: Option<SystemTime>,
 }
 
@@ -81,7 +80,7 @@ impl Registry {
         let is_beside_manifest = |path: &Path| path.join(Manifest::FILE_NAME).is_file();
         registry.is_excerpt =
             !paths.iter().map(AsRef::as_ref).any(|path| holds_manifest(path) || is_beside_manifest(path));
-        Ok(Registry { folder, ..registry })
+        Ok(registry)
     }
 
     /// These inputs, under the manifest of a folder above them, however they were reached.
@@ -110,10 +109,13 @@ impl Registry {
         Registry { as_of: Some(moment), ..self }
     }
 
-    /// Keeps each id for the provider that had it: see [`Matrix::id_owners`](crate::Matrix::id_owners).
+    /// Takes an envelope that is too damaged to name its provider for a report of the one that `earlier` had at its
+    /// path, so that this provider's page and badge say "invalid" and do not vanish.
     #[must_use]
-    pub fn with_id_owners(self, earlier_owners: BTreeMap<String, Identity>) -> Self {
-        Registry { earlier_owners, ..self }
+    pub fn after(self, earlier: &Matrix) -> Self {
+        let counted = earlier.reports.iter().map(|it| (it.path.clone(), it.provider.clone()));
+        let uncounted = earlier.uncounted.iter().filter_map(|it| Some((it.path.clone(), it.provider.clone()?)));
+        Registry { earlier_providers: counted.chain(uncounted).collect(), ..self }
     }
 
     /// The inputs.

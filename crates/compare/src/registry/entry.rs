@@ -1,21 +1,21 @@
-use std::collections::BTreeMap;
-
 use cukeproof_envelope::Provider;
-use cukeproof_verify::Input;
-use foldhash::HashSet;
+use cukeproof_verify::{Input, Verifier};
 
+use super::address::address_of;
 use super::contents::Registry;
-use super::file_ids::{FileIds, InputPaths};
-use super::manifest::{ListedProvider, Manifest, provider_id};
+use super::file_ids::{ids_of, number_repeats, relative_paths};
+use super::manifest::provider_id;
 use crate::identity::Identity;
 
 /// An input with the names that a [`Matrix`](crate::Matrix) knows it by.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Entry {
-    /// A unique name that is safe for a file or a URL: the input's file name in lower case and less its
-    /// extension, after its folders if another input has that name too or it is kept for another provider.
+    /// What tells it from the other inputs: its file name in lower case and less its extension, after its folders if
+    /// another input has that name too.
     pub id: String,
+    /// The name of its run report and badge on a site: its provider and version, and a checksum of its results.
+    pub address: String,
     /// Its path from the folder that holds all the inputs, with forward slashes.
     pub path: String,
     /// The input.
@@ -32,55 +32,40 @@ impl Entry {
         self.provider.as_ref().map(Identity::from)
     }
 
-    /// It has no id yet.
-    pub(super) fn new(input: &Input, path: String, manifest: Option<&Manifest>) -> Self {
+    /// It has no id or address yet.
+    pub(super) fn new(input: &Input, path: String, registry: &Registry) -> Self {
         // The input keeps the envelope's bytes, so the provider that picks the signer is the one that is verified.
-        let envelope = input.report_files().and_then(|report| report.envelope().ok());
-        let provider = envelope.map(|envelope| envelope.provider);
-        let provider_id = provider.as_ref().map(|provider| provider_id(&provider.into(), manifest));
-        Entry { id: String::new(), path, provider, provider_id, input: input.clone() }
-    }
-
-    pub(super) fn is_bare_stream(&self) -> bool {
-        self.input.is_bare_stream()
-    }
-}
-
-/// The inputs of a registry with their names.
-pub(super) struct Entries<'a> {
-    /// In the order of the inputs.
-    pub list: Vec<Entry>,
-    /// The manifest's entries that no input belongs to, each with an id.
-    pub missing: Vec<(String, &'a ListedProvider)>,
-    /// Whose each id is, those of an earlier site included.
-    pub id_owners: BTreeMap<String, Identity>,
-}
-
-impl<'a> Entries<'a> {
-    pub fn of(registry: &'a Registry) -> Self {
-        let paths = InputPaths::new(registry.inputs.iter().map(Input::path), registry.folder.as_deref());
-        let inputs = registry.inputs.iter().enumerate();
-        let mut list: Vec<Entry> =
-            inputs.map(|(index, input)| Entry::new(input, paths.relative(index), registry.manifest())).collect();
-
-        let mut ids = FileIds::new(registry.earlier_owners.clone());
-        for index in paths.in_order() {
-            let entry = &mut list[index];
-            entry.id = ids.assign(&paths.candidate_ids(index), entry.identity(), entry.is_bare_stream());
-        }
-        let present: HashSet<Identity> = list.iter().filter_map(Entry::identity).collect();
-        let listed =
-            registry.manifest.iter().filter(|_| !registry.is_excerpt).flat_map(|manifest| manifest.entries.values());
-        let missing = listed.filter(|listed| !present.contains(&listed.identity));
-        let missing = missing
-            .map(|it| (ids.assign(std::slice::from_ref(&it.id), Some(it.identity.clone()), false), it))
-            .collect();
-        // A report would get this id if a namesake came, and may have had it before one left.
-        for index in paths.in_order() {
-            if let (Some(id), Some(identity)) = (paths.id_within_folder(index), list[index].identity()) {
-                ids.keep_if_free(id, identity);
+        let provider = input.report_files().and_then(|report| match report.envelope() {
+            Ok(envelope) => Some(envelope.provider),
+            Err(_) => {
+                let named = report.envelope_bytes().ok().and_then(Provider::named_in);
+                named.or_else(|| registry.earlier_providers.get(&path).cloned())
             }
+        });
+        let provider_id = provider.as_ref().map(|provider| provider_id(&provider.into(), registry.manifest()));
+        Entry { id: String::new(), address: String::new(), path, provider, provider_id, input: input.clone() }
+    }
+}
+
+impl Registry {
+    /// In the order of the inputs. They have no ids or addresses, which only a matrix needs.
+    pub(super) fn entries(&self) -> Vec<Entry> {
+        let paths = relative_paths(self.inputs.iter().map(Input::path));
+        self.inputs.iter().zip(paths).map(|(input, path)| Entry::new(input, path, self)).collect()
+    }
+
+    /// The same with both, for which all the results are read on the verifier's threads.
+    pub(crate) fn named_entries(&self, verifier: &Verifier) -> Vec<Entry> {
+        let mut entries = self.entries();
+        let ids = ids_of(&Vec::from_iter(entries.iter().map(|entry| entry.path.clone())));
+        let addresses = verifier.map(&entries, |_, entry| address_of(entry.provider.as_ref(), Some(&entry.input)));
+        for (entry, names) in entries.iter_mut().zip(ids.into_iter().zip(addresses)) {
+            (entry.id, entry.address) = names;
         }
-        Entries { list, missing, id_owners: ids.into_owners() }
+        let mut by_path: Vec<_> = entries.iter_mut().collect();
+        by_path.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+        number_repeats(by_path.iter_mut().map(|entry| &mut entry.id));
+        number_repeats(by_path.iter_mut().map(|entry| &mut entry.address));
+        entries
     }
 }

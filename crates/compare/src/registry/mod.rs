@@ -1,5 +1,6 @@
 //! Reports that are verified together, under the rules of an optional manifest.
 
+mod address;
 mod check;
 mod checked;
 mod contents;
@@ -10,7 +11,6 @@ mod manifest;
 mod manifest_file;
 mod manifest_search;
 
-pub(crate) use check::CheckedRegistry;
 pub(crate) use checked::{Checked, Origin, leaders};
 pub use contents::{Registry, RegistryError};
 pub use entry::Entry;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use cukeproof_compare::verify::rollup::CapabilityState;
-use cukeproof_compare::{CellState, Identity, Input, Matrix, Reason, Registry, Verifier};
+use cukeproof_compare::{CellState, Identity, Input, Matrix, Reason, Verifier};
 use cukeproof_test_support::gallery::save;
 use cukeproof_test_support::registry::{report_of, submit};
 use cukeproof_test_support::{Draft, Saved, fixture, seeded};
@@ -37,26 +37,18 @@ fn a_neighbour_coming_or_going_moves_no_badge_or_page() {
 }
 
 #[test]
-fn an_id_is_never_handed_to_another_provider_or_to_a_bare_stream() {
+fn an_address_depends_on_the_report_and_not_on_its_file_or_neighbours() {
     let folder = tempdir().unwrap();
+    let addresses = || BTreeSet::from_iter(matrix_in(&folder).reports.into_iter().map(|report| report.address));
+    submit(&folder, "a/report.json", "failing", "alpha", "1.0.0");
+    let first = addresses().pop_first().unwrap();
+    assert!(first.starts_with("alpha--javascript--1.0.0--"), "{first}");
+
     submit(&folder, "a/report.json", "sound", "alpha", "1.0.0");
-    let first = matrix_in(&folder);
-    assert_eq!(first.reports[0].id, "report");
-    let next = |earlier: &Matrix| {
-        Matrix::of(
-            &Registry::find(&Default::default(), &[&folder]).unwrap().with_id_owners(earlier.id_owners.clone()),
-            &Verifier::new(),
-        )
-    };
-
-    fs::remove_dir_all(folder.path().join("a")).unwrap();
-    submit(&folder, "b/report.json", "failing", "beta", "1.0.0");
-    let second = next(&first);
-    assert_eq!(second.reports[0].id, "b-report");
-    assert_eq!(second.id_owners["report"].name, "alpha");
-
-    fs::remove_file(folder.path().join("b/report.json")).unwrap();
-    assert_eq!(next(&second).uncounted[0].id, "report-2");
+    assert!(!addresses().contains(&first), "another run of that version has another address");
+    submit(&folder, "moved.json", "failing", "alpha", "1.0.0");
+    submit(&folder, "twice.json", "failing", "alpha", "1.0.0");
+    assert!(addresses().is_superset(&[format!("{first}-2"), first].into()));
 }
 
 #[test]

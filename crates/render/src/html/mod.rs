@@ -1,6 +1,5 @@
 //! What every page shares: the shell and its style, status marks, and the way times and users' text are shown.
 
-mod compact;
 mod marks;
 mod page;
 mod text;

@@ -3,8 +3,6 @@ use base64::engine::general_purpose::STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
-use super::compact;
-
 const BASE_STYLE: &str = include_str!("base.css");
 const THEME_SCRIPT: &str = include_str!("theme.js");
 
@@ -20,7 +18,9 @@ pub(crate) struct Page<'a> {
 
 impl Page<'_> {
     pub fn around(self, body: Markup) -> Markup {
-        let [theme, script] = [THEME_SCRIPT, self.script].map(compact::script);
+        let [theme, script] = [THEME_SCRIPT, self.script].map(minified_script);
+        let style = [&[BASE_STYLE], self.styles].concat().concat();
+        let style = minifier::css::minify(&style).map_or_else(|_| style.clone(), |it| it.to_string());
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -32,9 +32,7 @@ impl Page<'_> {
                     meta name="generator" content="cukeproof";
                     link rel="icon" href="data:,";
                     title { (self.title) }
-                    style {
-                        @for sheet in [BASE_STYLE].iter().chain(self.styles) { (PreEscaped(compact::style(sheet))) }
-                    }
+                    style { (PreEscaped(style)) }
                     script { (PreEscaped(&theme)) }
                 }
                 body {
@@ -50,6 +48,10 @@ impl Page<'_> {
 /// The switch between light and dark, which the shell's script shows and runs.
 pub(crate) fn theme_button() -> Markup {
     html! { button #theme title="Switch between light and dark" { "◐ Theme" } }
+}
+
+fn minified_script(source: &str) -> String {
+    minifier::js::minify(source).map_or_else(|_| source.to_owned(), |it| it.to_string())
 }
 
 fn policy(theme: &str, script: &str) -> String {

@@ -16,9 +16,9 @@ pub(super) enum SiteFile<'a> {
 /// By their paths.
 pub(super) fn files_of(matrix: &Matrix) -> BTreeMap<String, SiteFile<'_>> {
     let mut files = BTreeMap::new();
-    let counted = matrix.reports.iter().map(|report| (&report.id, NamedBadge::from(report)));
-    for (id, badge) in counted.chain(matrix.uncounted.iter().map(|input| (&input.id, input.into()))) {
-        files.insert(layout::report_badge(id), SiteFile::Badge(badge));
+    let counted = matrix.reports.iter().map(|report| (&report.address, NamedBadge::from(report)));
+    for (address, badge) in counted.chain(matrix.uncounted.iter().map(|input| (&input.address, input.into()))) {
+        files.insert(layout::report_badge(address), SiteFile::Badge(badge));
     }
     for provider in &matrix.providers {
         let Some(badge) = badge_of(matrix, provider) else { continue };
@@ -28,35 +28,17 @@ pub(super) fn files_of(matrix: &Matrix) -> BTreeMap<String, SiteFile<'_>> {
         files.extend([&address, &provider.id].map(|id| (layout::provider_badge(id), SiteFile::Badge(badge.clone()))));
         files.insert(page, SiteFile::ProviderPage(provider, badge));
     }
-    // An id that no input has now shows the provider that it is kept for.
-    let ids: HashSet<_> = input_ids(matrix).collect();
-    for (id, owner) in matrix.id_owners.iter().filter(|(id, _)| !ids.contains(id.as_str())) {
-        let Some((provider, badge)) = matrix.provider(owner).and_then(|it| Some((it, badge_of(matrix, it)?))) else {
-            continue;
-        };
-        files.insert(layout::report_badge(id), SiteFile::Badge(badge));
-        for page in ["index.html", "specifications.html"] {
-            // Among several reports it is not known which it was, and a failed step must not open as a passed one.
-            let target = match Vec::from_iter(matrix.reports_of(provider))[..] {
-                [only] if matrix.uncounted_of(provider).next().is_none() => {
-                    format!("{}/{page}", layout::run_folder(&only.id))
-                }
-                _ => layout::provider_page(&provider.id),
-            };
-            files.insert(format!("{}/{page}", layout::run_folder(id)), SiteFile::Redirect(target));
-        }
-    }
     files
 }
 
-pub(super) fn input_ids(matrix: &Matrix) -> impl Iterator<Item = &str> {
-    let counted = matrix.reports.iter().map(|report| report.id.as_str());
-    counted.chain(matrix.uncounted.iter().map(|input| input.id.as_str()))
+pub(super) fn input_addresses(matrix: &Matrix) -> impl Iterator<Item = &str> {
+    let counted = matrix.reports.iter().map(|report| report.address.as_str());
+    counted.chain(matrix.uncounted.iter().map(|input| input.address.as_str()))
 }
 
-pub(super) fn ids_with_run_reports(matrix: &Matrix) -> HashSet<&str> {
-    let uncounted = matrix.uncounted.iter().filter(|input| input.reason.has_run_report()).map(|input| &input.id);
-    matrix.reports.iter().map(|report| &report.id).chain(uncounted).map(String::as_str).collect()
+pub(super) fn addresses_with_run_reports(matrix: &Matrix) -> HashSet<&str> {
+    let uncounted = matrix.uncounted.iter().filter(|input| input.reason.has_run_report()).map(|input| &input.address);
+    matrix.reports.iter().map(|report| &report.address).chain(uncounted).map(String::as_str).collect()
 }
 
 /// That of its leading report or, if none is counted, of its newest.

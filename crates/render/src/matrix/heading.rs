@@ -32,7 +32,7 @@ impl<'a> Heading<'a> {
             Heading {
                 report,
                 version: plain(&version.join(" · ")).into_owned(),
-                page: provider.map_or_else(|| layout::run_page(&report.id), |it| layout::provider_page(&it.id)),
+                page: provider.map_or_else(|| layout::run_page(&report.address), |it| layout::provider_page(&it.id)),
                 other_revision: revision.filter(|place| *place > 0).map(revision_letter),
             }
         };

@@ -4,12 +4,9 @@ use cukeproof_compare::Matrix;
 use maud::{Markup, html};
 
 use super::heading::Heading;
-use super::view::{STYLE, TABLES_SCRIPT, View};
+use super::view::{FEW_REPORTS, STYLE, TABLES_SCRIPT, View};
 use super::{filters, listings, overview, scenarios};
 use crate::html::{Page, count, plain, theme_button};
-
-/// With more reports than this, columns get narrow and their heads turn sideways.
-const FEW_REPORTS: usize = 10;
 
 pub(super) fn page(title: &str, matrix: &Matrix) -> Markup {
     let title = &plain(title);
@@ -33,7 +30,8 @@ pub(super) fn page(title: &str, matrix: &Matrix) -> Markup {
             (view.footer())
         }
     };
-    Page { title, styles: &[STYLE], script: &[TABLES_SCRIPT, include_str!("matrix.js")].concat() }.around(body)
+    let script = &[TABLES_SCRIPT, include_str!("arrow_keys.js"), include_str!("matrix.js")].concat();
+    Page { title, styles: &[STYLE], script }.around(body)
 }
 
 fn contents(matrix: &Matrix) -> Markup {

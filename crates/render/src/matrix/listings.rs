@@ -28,10 +28,14 @@ fn uncounted_input(view: &View<'_>, input: &Uncounted) -> Markup {
             h3 {
                 (reason_look(input.reason).pill()) " "
                 @if input.reason.has_run_report() {
-                    a href=(view.link(&layout::run_page(&input.id))) { (plain(&input.path)) }
+                    a href=(view.link(&layout::run_page(&input.address))) { (plain(&input.path)) }
                 } @else { (plain(&input.path)) }
                 @if let Some(provider) = &input.provider {
-                    " " span.soft { (plain(&words::provider(provider))) }
+                    @let name = words::provider(provider);
+                    " " @match view.matrix.provider(&provider.into()) {
+                        Some(it) => a.provider-page href=(view.link(&layout::provider_page(&it.id))) { (plain(&name)) },
+                        None => span.soft { (plain(&name)) },
+                    }
                     @if input.reason == Reason::Invalid && !input.signature.is_verified() { " " (Look::from(input.signature.state).pill()) }
                 }
             }
@@ -59,11 +63,11 @@ pub(super) fn reports(view: &View<'_>) -> Markup {
                                 @if !report.findings.is_empty() {
                                     " " span.soft { (count(report.findings.len(), "finding")) }
                                 }
-                                img src=(layout::report_badge(&report.id)) alt=(NamedBadge::from(report).text()) height="20" loading="lazy";
+                                img src=(layout::report_badge(&report.address)) alt=(NamedBadge::from(report).text()) height="20" loading="lazy";
                             }
                             p {
                                 a href=(heading.page) { "Its provider's page" } " has the deviations and the badge to copy. "
-                                a href=(layout::run_page(&report.id)) { "Run report" } " of " code { (plain(&report.path)) } "; "
+                                a href=(layout::run_page(&report.address)) { "Run report" } " of " code { (plain(&report.path)) } "; "
                                 (plain(&report.signature.to_string())) "."
                             }
                             (findings(&report.findings))

@@ -61,8 +61,9 @@
         const cells = [...row.children];
         for (const index of toggled) cells[index].toggleAttribute("hidden");
       }
-      const columns = String(heads.filter((head) => !head.hidden).length);
-      for (const filler of all(".feature td", table)) filler.setAttribute("colspan", columns);
+      const columns = heads.filter((head) => !head.hidden).length;
+      table.classList.toggle("sideways", columns > Number(table.dataset.few));
+      for (const filler of all(".feature td", table)) filler.setAttribute("colspan", String(columns));
     }
     for (const listing of all("#reports details")) listing.hidden = !shown.has(listing.dataset.report);
     one("#overview .frame").hidden = !shown.size;
@@ -141,7 +142,8 @@
   const restore = () => {
     choose(location.search);
     const place = /** @type {Place | null} */ (history.state);
-    if (!place) return document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    const filtersRows = chosen("show").length + chosen("q").length > 0;
+    if (!place) return document.getElementById(location.hash.slice(1) || (filtersRows ? "scenarios" : ""))?.scrollIntoView();
     folds.forEach((fold, index) => (fold.open = Boolean(place.open[index])));
     all("a[href]")[place.link]?.focus({ preventScroll: true });
     all(".frame").forEach((frame, index) => frame.scrollTo(place.frames[index]?.[0] ?? 0, place.frames[index]?.[1] ?? 0));

@@ -63,7 +63,7 @@ fn verdict(view: &View<'_>, heading: &Heading<'_>) -> Markup {
         (Look::from(report.verdict).pill())
         @if report.results_per_scenario_only { small { (RESULTS_PER_SCENARIO_ONLY) } }
         small {
-            a href=(view.link(&layout::run_page(&report.id))) { "Run report" }
+            a href=(view.link(&layout::run_page(&report.address))) { "Run report" }
             @if !report.findings.is_empty() {
                 " · " a href={ (view.link(&heading.page)) "#findings" } { (count(report.findings.len(), "finding")) }
             }

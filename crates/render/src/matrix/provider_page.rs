@@ -89,7 +89,7 @@ fn changes_between(view: &View<'_>, old: &Heading<'_>, new: &Heading<'_>) -> Mar
     };
     let scenario = |row: &Row| {
         let report = if row.cells.contains_key(&new.report.id) { new.report } else { old.report };
-        html! { a href=(view.link(&scenarios::link(row, &report.id))) { (scenarios::title(row)) } }
+        html! { a href=(view.link(&scenarios::link(row, report))) { (scenarios::title(row)) } }
     };
     html! {
         article.listing {

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use cukeproof_compare::{Cell, CellState, Row, Tally, layout};
+use cukeproof_compare::{Cell, CellState, Column, Row, Tally, layout};
 use maud::{Markup, html};
 
 use super::filters::answers;
 use super::heading::Heading;
 use super::labels::{ABSENT, MANDATORY, REWORDED, cell_look};
 use super::notes::issue_links;
-use super::view::View;
+use super::view::{FEW_REPORTS, View};
 use crate::html::{count, grouped, plain};
 use crate::report::scenario_link;
 
@@ -23,6 +23,7 @@ pub(super) fn canonical(view: &View<'_>) -> Markup {
                 "Two or more of the reports shown ran each of these scenarios, and all of them failed it. "
                 "The fault may be the suite's, or its backend's."
             }
+            p #arrow-keys .soft hidden { "The table is one stop for the Tab key. The arrow keys move within it." }
             (table(view, "Scenarios by provider", &view.headings.iter().collect::<Vec<_>>(), rows, Some(MANDATORY)))
             p #nothing.soft hidden { "No scenario matches these filters." }
         }
@@ -93,7 +94,7 @@ fn table<'a>(
 ) -> Markup {
     html! {
         div.frame.panel tabindex="0" role="region" aria-label=(label) {
-            table.grid.results {
+            table.grid.results.sideways[headings.len() > FEW_REPORTS] data-few=(FEW_REPORTS) {
                 thead { tr {
                     td {}
                     @for heading in headings {
@@ -137,7 +138,7 @@ fn cell<'a>(view: &View<'a>, heading: &Heading<'a>, row: &'a Row) -> Markup {
         return html! { td { span.mark.absent role="img" title=(ABSENT.word) { (ABSENT.sign) } } };
     };
     let look = cell_look(cell.state);
-    let link = link(row, id);
+    let link = link(row, heading.report);
     html! {
         td {
             @if cell.reworded {
@@ -155,10 +156,10 @@ fn cell<'a>(view: &View<'a>, heading: &Heading<'a>, row: &'a Row) -> Markup {
     }
 }
 
-/// The path of a scenario in the run report with this id.
-pub(super) fn link(row: &Row, id: &str) -> String {
-    let key = row.cells.get(id).and_then(|cell| cell.key.as_ref()).unwrap_or(&row.key);
-    format!("{}/{}", layout::run_folder(id), scenario_link(key))
+/// The path of a scenario in a run report.
+pub(super) fn link(row: &Row, report: &Column) -> String {
+    let key = row.cells.get(&report.id).and_then(|cell| cell.key.as_ref()).unwrap_or(&row.key);
+    format!("{}/{}", layout::run_folder(&report.address), scenario_link(key))
 }
 
 fn tip(cell: &Cell) -> String {

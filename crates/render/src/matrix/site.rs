@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use cukeproof_compare::{Entry, Matrix, ReadMatrixError, Uncounted, layout};
 use cukeproof_envelope::WriteError;
 use cukeproof_rollup::{AttachmentSink, OpenError};
+use cukeproof_sink::is_own_file;
 use cukeproof_verify::{Verification, Verifier};
 
-use super::files::{SiteFile, files_of, ids_with_run_reports, input_ids};
+use super::files::{SiteFile, addresses_with_run_reports, files_of, input_addresses};
 use super::{index_page, provider_page, redirect};
 use crate::report::{FileSink, Listing, ReportError, Subfolder, draw_listed, read_listed, remove_report};
 
@@ -32,7 +33,7 @@ pub enum SiteError {
     /// A run report could not be written.
     #[error(transparent)]
     Report(ReportError),
-    /// The earlier site is of a later release, so its addresses cannot be kept for their providers.
+    /// The earlier site is of a later release, so it is not known which files are its own.
     #[error("cannot replace {}: {cause}", path.display())]
     EarlierSite {
         /// Its `matrix.json`.
@@ -77,7 +78,7 @@ impl Site {
         sink: &dyn FileSink,
         verify: impl FnOnce(&mut dyn AttachmentSink) -> Result<Verification, OpenError>,
     ) -> Result<Result<Verification, OpenError>, SiteError> {
-        let folder = Subfolder::new(sink, layout::run_folder(&entry.id));
+        let folder = Subfolder::new(sink, layout::run_folder(&entry.address));
         let (verification, attachments) = match read_listed(&entry.input, &folder, verify).map_err(SiteError::Report)? {
             Ok(read) => read,
             Err(error) => return Ok(Err(error)),
@@ -100,13 +101,16 @@ impl Site {
     /// When `sink` fails, or holds the site of a later release.
     pub fn draw(&self, matrix: &Matrix, sink: &dyn FileSink) -> Result<(), SiteError> {
         let (earlier, files) = (Site::earlier_matrix(sink)?, files_of(matrix));
-        let with_runs = ids_with_run_reports(matrix);
-        for id in earlier.iter().chain([matrix]).flat_map(input_ids).filter(|id| !with_runs.contains(id)) {
-            remove_report(&Subfolder::new(sink, layout::run_folder(id))).map_err(SiteError::Report)?;
+        let with_runs = addresses_with_run_reports(matrix);
+        // The sites of release 0.1.0 had pages at ids, even at those that no input had any more.
+        let earlier_ids = || earlier.iter().flat_map(|it| it.id_owners.keys().map(String::as_str));
+        let known_addresses = || earlier.iter().chain([matrix]).flat_map(input_addresses).chain(earlier_ids());
+        for address in known_addresses().filter(|it| !with_runs.contains(it)) {
+            remove_report(&Subfolder::new(sink, layout::run_folder(address))).map_err(SiteError::Report)?;
         }
-        let is_run_page = |path: &str| with_runs.iter().any(|id| path.starts_with(&(layout::run_folder(id) + "/")));
-        for path in earlier.iter().flat_map(|earlier| files_of(earlier).into_keys()) {
-            if !files.contains_key(&path) && !is_run_page(&path) {
+        let earlier_paths = earlier.iter().flat_map(|earlier| files_of(earlier).into_keys());
+        for path in earlier_paths.chain(known_addresses().map(layout::report_badge)) {
+            if !files.contains_key(&path) && is_own_file(sink, &path) {
                 sink.remove(&path)?;
             }
         }
@@ -123,8 +127,8 @@ impl Site {
         Ok(sink.finish()?)
     }
 
-    /// The matrix of the site that `sink` holds, if it holds one. Give its [`id_owners`](Matrix::id_owners) to the
-    /// next registry.
+    /// The matrix of the site that `sink` holds, if it holds one. Give it to
+    /// [`Registry::after`](cukeproof_compare::Registry::after).
     ///
     /// # Errors
     /// When a later release wrote it.

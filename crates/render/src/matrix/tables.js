@@ -15,8 +15,29 @@
       head.style.top = `${Math.max(0, top - frameTop - 1)}px`;
     }
   };
+  /** Says above each table whether more of it lies to the right. */
+  const hints = [...document.querySelectorAll(".frame")].map((frame) => {
+    const hint = Object.assign(document.createElement("p"), { className: "more-columns", textContent: "More columns to the right →" });
+    const update = () => {
+      const lastColumn = [...frame.querySelectorAll("thead th:not([hidden])")].at(-1);
+      const beyond = (lastColumn?.getBoundingClientRect().right ?? 0) - frame.getBoundingClientRect().right;
+      hint.hidden = beyond + frame.scrollLeft <= 1;
+      const hasMore = frame.classList.toggle("has-more", beyond > 1);
+      hint.style.visibility = hasMore ? "" : "hidden";
+    };
+    frame.before(hint);
+    frame.addEventListener("scroll", update, { passive: true });
+    return update;
+  });
+
   const measure = () => {
     document.documentElement.style.setProperty("--bar", `${barHeight()}px`);
+    // On a phone all columns have one width, which the widest sideways heading sets.
+    for (const head of heads) {
+      const widths = [...head.querySelectorAll(".sideways th > div")].map((it) => it.getBoundingClientRect().width);
+      head.parentElement?.style.setProperty("--widest-heading", `${Math.max(0, ...widths) + 3}px`);
+    }
+    hints.forEach((update) => update());
     placeHeadings();
   };
 
@@ -41,6 +62,7 @@
 
   addEventListener("scroll", placeHeadings, { passive: true });
   addEventListener("resize", measure);
+  addEventListener("toggle", measure, { capture: true });
   addEventListener("focusin", ({ target }) => {
     if (!(target instanceof Element) || !target.matches(":focus-visible")) return;
     // The browser makes its own scroll after this event.

@@ -10,6 +10,9 @@ pub(super) const STYLE: &str = include_str!("matrix.css");
 /// Keeps headings and the focus in sight in their tables.
 pub(super) const TABLES_SCRIPT: &str = include_str!("tables.js");
 
+/// With more reports than this in view, columns get narrow and their headings turn sideways.
+pub(super) const FEW_REPORTS: usize = 10;
+
 /// What each part of a page draws from.
 pub(super) struct View<'a> {
     pub matrix: &'a Matrix,

@@ -106,6 +106,11 @@ impl<'a> Case<'a> {
         if let Subject::Scenario(scenario) = self.subject { scenario.environment() } else { None }
     }
 
+    pub fn differs_only_in_environment(&self, other: &Self) -> bool {
+        let (Subject::Scenario(one), Subject::Scenario(two)) = (self.subject, other.subject) else { return false };
+        one.environment() != two.environment() && one.key_without_environment() == two.key_without_environment()
+    }
+
     pub fn owners(&self, data: &ReportData<'a>) -> Vec<&'a str> {
         if let Subject::Scenario(scenario) = self.subject { data.context.owners(scenario) } else { Vec::new() }
     }

@@ -58,6 +58,23 @@ impl<'a> FeatureTree<'a> {
         self.cases[cases].iter().filter_map(|case| case.tested).collect()
     }
 
+    /// The same for the cases of one environment.
+    pub fn counts_in(&self, cases: Range<usize>, environment: &str) -> Counts {
+        self.cases[cases]
+            .iter()
+            .filter(|case| case.environment() == Some(environment))
+            .filter_map(|it| it.tested)
+            .collect()
+    }
+
+    /// These places, split into those of each scenario or row. It has one case for each environment.
+    pub fn by_scenario(&self, cases: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.cases[cases.clone()].chunk_by(Case::differs_only_in_environment).scan(cases.start, |next, group| {
+            *next += group.len();
+            Some(*next - group.len()..*next)
+        })
+    }
+
     /// The name of the feature that holds the case at this place.
     pub fn feature_of(&self, case: usize) -> &str {
         self.features.get(self.features.partition_point(|feature| feature.cases.end <= case)).map_or("", Node::title)
@@ -91,9 +108,11 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
             let path = paths.get(&address(document)).copied().unwrap_or(split_project(&path).1);
             let identity = (path.to_owned(), outline_of(feature, &expected));
             // Cucumber JSON lists only what it has a result for, and a rerun repeats the features of its run.
-            let may_lack_cases = !shard.is_rerun() && !FeatureNotes::of(document).is_converted;
+            let is_converted = FeatureNotes::of(document).is_converted;
+            let may_lack_cases = !shard.is_rerun() && !is_converted;
             let places: Vec<_> = expected.iter().map(place_of).collect();
-            let (_, first, _) = first_copies.entry(identity).or_insert((feature, expected, may_lack_cases));
+            let (_, first, ..) =
+                first_copies.entry(identity).or_insert((feature, expected, may_lack_cases, is_converted));
             first_places.extend(places.into_iter().zip(first.iter().map(place_of)));
         }
     }
@@ -112,14 +131,22 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
         }
     }
 
-    let mut files = Vec::new();
-    for ((path, _), (feature, expected, may_lack_cases)) in first_copies {
+    let mut files: Vec<Node<'a>> = Vec::new();
+    // Each shard of Cucumber JSON holds only a piece of a file.
+    let mut places_of_pieces = HashMap::default();
+    for ((path, _), (feature, expected, may_lack_cases, is_converted)) in first_copies {
         let lacking = expected.iter().filter(|it| may_lack_cases && !cases.contains_key(&place_of(it)));
         let lacking: Vec<_> = lacking.map(|it| (place_of(it), absent(&path, feature, it))).collect();
         let selected = lacking.into_iter().filter(|(_, case)| run.gate().selects(case.tags.iter().copied()));
         cases.extend(selected.map(|(place, case)| (place, vec![case])));
         if expected.is_empty() || expected.iter().any(|it| cases.contains_key(&place_of(it))) {
-            files.push(Node { path, ..file(feature, &mut cases) });
+            let node = file(feature, &path, &mut cases);
+            let first_piece =
+                is_converted.then(|| *places_of_pieces.entry((node.path.clone(), node.name)).or_insert(files.len()));
+            match first_piece.and_then(|place| files.get_mut(place)) {
+                Some(first) => first.add_piece(node),
+                None => files.push(node),
+            }
         }
     }
     let undocumented =
@@ -155,17 +182,17 @@ fn absent<'a>(path: &str, feature: &'a messages::Feature, expected: &Expected<'a
     }
 }
 
-fn file<'a>(feature: &'a messages::Feature, cases: &mut Cases<'a>) -> Node<'a> {
+fn file<'a>(feature: &'a messages::Feature, path: &str, cases: &mut Cases<'a>) -> Node<'a> {
     let mut file = Node::new(NodeKind::File, &feature.keyword, &feature.name, &feature.description, &feature.tags);
-    file.language = Some(&feature.language);
+    (file.path, file.language) = (path.to_owned(), Some(feature.language.as_str()));
     for child in &feature.children {
         file.children.extend(child.background.iter().map(background));
-        file.children.extend(child.scenario.iter().filter_map(|it| scenario(it, cases)));
+        file.children.extend(child.scenario.iter().filter_map(|it| scenario(it, path, cases)));
         if let Some(rule) = &child.rule {
             let mut node = Node::new(NodeKind::Rule, &rule.keyword, &rule.name, &rule.description, &rule.tags);
             for child in &rule.children {
                 node.children.extend(child.background.iter().map(background));
-                node.children.extend(child.scenario.iter().filter_map(|it| scenario(it, cases)));
+                node.children.extend(child.scenario.iter().filter_map(|it| scenario(it, path, cases)));
             }
             file.children.push(node);
         }
@@ -174,11 +201,15 @@ fn file<'a>(feature: &'a messages::Feature, cases: &mut Cases<'a>) -> Node<'a> {
 }
 
 fn background(it: &messages::Background) -> Node<'_> {
-    Node { steps: &it.steps, ..Node::new(NodeKind::Background, &it.keyword, &it.name, &it.description, &[]) }
+    Node {
+        steps: &it.steps,
+        line: it.location.line,
+        ..Node::new(NodeKind::Background, &it.keyword, &it.name, &it.description, &[])
+    }
 }
 
 /// None if none of its cases is selected.
-fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Option<Node<'a>> {
+fn scenario<'a>(it: &'a messages::Scenario, path: &str, cases: &mut Cases<'a>) -> Option<Node<'a>> {
     let kind = if it.examples.is_empty() { NodeKind::Scenario } else { NodeKind::Outline };
     let own = cases.remove(&address(it)).unwrap_or_default();
     let block = |block: &'a messages::Examples| Node {
@@ -190,6 +221,8 @@ fn scenario<'a>(it: &'a messages::Scenario, cases: &mut Cases<'a>) -> Option<Nod
     let has_no_rows = kind == NodeKind::Outline && it.examples.iter().all(|block| block.table_body.is_empty());
     let is_shown = has_no_rows || !own.is_empty() || children.iter().any(|block| !block.own.is_empty());
     is_shown.then(|| Node {
+        anchor: if has_no_rows { anchor('o', &format!("{path} {}", it.location.line)) } else { String::new() },
+        line: it.location.line,
         steps: &it.steps,
         own,
         children,

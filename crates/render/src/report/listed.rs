@@ -5,13 +5,16 @@ use std::path::Path;
 use cukeproof_captures::{AttachedFiles, Joined};
 use cukeproof_redact::Redactor;
 use cukeproof_rollup::{AttachmentSink, Input, OpenError, Run};
-use cukeproof_verify::Verification;
+use cukeproof_verify::{Code, Verification};
 
 use super::FileSink;
 use super::attachments::{AttachmentWriter, SavedAttachments};
 use super::data::ReportData;
 use super::error::ReportError;
 use super::short_names::ShortNames;
+
+/// The warnings that only a registry can give, since they take its other reports or its manifest to see.
+pub(crate) const REGISTRY_WARNINGS: [Code; 2] = [Code::StaleReport, Code::DuplicateResults];
 
 /// What the site says of a report.
 #[derive(Clone, Copy, Debug, Default)]

@@ -51,7 +51,7 @@ pub use cukeproof_envelope::WriteError;
 pub use cukeproof_sink::{FileSink, FolderSink, MemorySink, OneFileSink, Subfolder};
 pub use data::ReportData;
 pub use error::ReportError;
-pub(crate) use listed::{Listing, draw_listed, read_listed};
+pub(crate) use listed::{Listing, REGISTRY_WARNINGS, draw_listed, read_listed};
 pub use publish::Written;
 pub(crate) use publish::remove_report;
 pub use reporter::Reporter;

@@ -23,6 +23,8 @@ pub(super) enum NodeKind {
 #[derive(Default)]
 pub(super) struct Node<'a> {
     pub kind: NodeKind,
+    /// Set for a scenario and a background.
+    pub line: u32,
     pub keyword: &'a str,
     pub name: &'a str,
     pub description: &'a str,
@@ -32,7 +34,7 @@ pub(super) struct Node<'a> {
     pub columns: Vec<&'a str>,
     pub path: String,
     pub language: Option<&'a str>,
-    /// A feature's id in the pages.
+    /// The id in the pages of a feature, or of an outline with no rows.
     pub anchor: String,
     pub children: Vec<Node<'a>>,
     /// Its own cases, until the tree takes them.
@@ -55,6 +57,25 @@ impl<'a> Node<'a> {
 
     pub fn is_right_to_left(&self) -> bool {
         matches!(self.language, Some("ar" | "fa" | "he" | "ur"))
+    }
+
+    pub fn is_outline_without_rows(&self) -> bool {
+        self.kind == NodeKind::Outline && self.cases.is_empty()
+    }
+
+    /// Adds the scenarios of another piece of this file, and puts all in the order of their lines.
+    pub fn add_piece(&mut self, piece: Node<'a>) {
+        self.children.extend(piece.children);
+        self.children.sort_by_key(|child| child.line);
+        self.children.dedup_by(|later, first| {
+            let texts = |node: &Node<'a>| node.steps.iter().map(|step| &step.text);
+            let is_same = (later.kind, later.line, later.name) == (first.kind, first.line, first.name)
+                && (later.kind == NodeKind::Background || texts(later).eq(texts(first)));
+            if is_same {
+                first.own.append(&mut later.own);
+            }
+            is_same
+        });
     }
 
     /// Puts happy paths first among their neighbours, and moves the cases into `tree`.

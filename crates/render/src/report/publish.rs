@@ -1,17 +1,19 @@
 //! Writes the pages.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use cukeproof_rollup::{Counts, Outcome};
+use cukeproof_rollup::{Counts, Outcome, Status};
 use cukeproof_sink::is_own_file;
 use cukeproof_text::byte_size;
 use cukeproof_verify::{Verdict, Verification};
 
 use super::FileSink;
-use super::attachments::{EmbeddedFiles, SavedAttachments};
+use super::attachments::{Content, EmbeddedFiles, SavedAttachments};
+use super::attempt_view::{AttemptView, attached};
 use super::data::ReportData;
 use super::error::ReportError;
 use super::overview::Overview;
@@ -68,7 +70,7 @@ impl ReportData<'_> {
 
     /// Draws both views, with the attachments that were saved to `files`, as one page called `name`.
     ///
-    /// The largest attachments are left out until the page is within the limit of `files`. Results never are.
+    /// Attachments are left out until the page is within the limit of `files`, those of failures last. Results never are.
     ///
     /// # Errors
     /// When the sink fails.
@@ -79,9 +81,9 @@ impl ReportData<'_> {
         name: &str,
     ) -> Result<Written, ReportError> {
         let (overview, search_index) = (Overview::new(self, false), OnceLock::new());
-        let mut room = files.limit();
+        let (mut room, of_failures) = (files.limit(), self.files_of_failures(&overview));
         let (page, embedded) = loop {
-            let embedding = files.fitting(room);
+            let embedding = files.fitting(room, &of_failures)?;
             let page = PageView { embedding: Some(&embedding), ..PageView::new(self, &overview, &search_index) }.page();
             let excess = (page.0.len() as u64).saturating_sub(files.limit());
             if excess == 0 || embedding.size() == 0 {
@@ -101,6 +103,18 @@ impl ReportData<'_> {
                 .push(format!("the results alone make the file {size}, which is over its limit of {limit}"));
         }
         Ok(written)
+    }
+
+    /// The files that are attached to an attempt or a run's hook that went wrong.
+    fn files_of_failures<'d>(&'d self, overview: &Overview<'d>) -> HashSet<&'d str> {
+        let went_wrong = |status: Status| status.is_failure() || status.is_inconclusive();
+        let cases = overview.tree.cases.iter().filter(|case| !case.passed_at_once());
+        let attempts = cases.flat_map(|case| AttemptView::all(case, self)).filter(|it| went_wrong(it.status));
+        let of_attempts =
+            attempts.flat_map(|it| it.steps.into_iter().flat_map(|step| step.attachments).chain(it.attachments));
+        let hooks = self.run.shards().iter().flat_map(|it| it.run_hooks()).filter(|it| went_wrong(it.status()));
+        let all = of_attempts.chain(hooks.flat_map(|hook| attached(&hook.attachments, self.saved)));
+        all.filter_map(|it| if let Content::Saved { file, .. } = it.content { file.as_deref() } else { None }).collect()
     }
 
     fn written(&self, overview: &Overview<'_>, [index, specifications]: [PathBuf; 2]) -> Written {

@@ -1,6 +1,6 @@
 //! What the tables show, and their filters.
 
-use cukeproof_browser_tests::{ENTER, TAB};
+use cukeproof_browser_tests::{ARROWS, ENTER, TAB};
 use cukeproof_test_support::Draft;
 use cukeproof_test_support::gallery::{MARKUP, attempt_and_case, gallery, hostile_gallery, save};
 use serde_json::json;
@@ -34,7 +34,7 @@ fn the_overview_tells_every_state_apart_with_its_denominator() {
     assert_eq!(browser.visible("#overview .unproven").len(), 6);
     assert_eq!(browser.visible("#overview thead .revision"), ["revision B"]);
     assert_eq!(browser.visible("#overview a[href='https://example.org/issues/619']"), ["#619"]);
-    assert_eq!(browser.visible("#uncounted h3 a"), ["bare.ndjson", "cut.json", "doctored.json"]);
+    assert_eq!(browser.visible("#uncounted h3 a:not(.provider-page)"), ["bare.ndjson", "cut.json", "doctored.json"]);
     assert!(browser.visible("#uncounted .finding").concat().contains("missing-scenario"));
     assert_eq!(browser.errors(), [""; 0]);
     assert!(browser.requests().iter().all(|url| url.starts_with("file:") || url.starts_with("data:")));
@@ -91,9 +91,9 @@ fn a_cell_leads_to_its_row_in_the_run_report_by_keyboard_too() {
     let browser = &visit.browser;
     visit.open("?show=disagreements");
     browser.eval(&format!("document.querySelector('{ROWS}:not([hidden]) a.mark').focus()"));
-    browser.press(&[TAB, TAB, TAB, ENTER].concat());
+    browser.press(&[&ARROWS[2].repeat(3), ENTER].concat());
     browser.wait_until("location.pathname.includes('/runs/')");
-    assert!(browser.url().contains("/runs/failing/index.html#s-"), "{}", browser.url());
+    assert!(browser.url().contains(&format!("/runs/{}/index.html#s-", visit.address("failing"))), "{}", browser.url());
     assert!(browser.visible(":target").concat().contains("expected 7, got 1"));
 
     visit.open("?q=dark-mode+type%3Dnumber&language=java");

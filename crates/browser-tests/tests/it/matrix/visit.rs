@@ -4,6 +4,7 @@ use cukeproof_browser_tests::{Browser, file_url};
 use cukeproof_render::compare::Registry;
 use cukeproof_render::matrix::Site;
 use cukeproof_render::report::FolderSink;
+use cukeproof_test_support::registry::address_in;
 use tempfile::{TempDir, tempdir};
 
 pub const ROWS: &str = "#scenarios tr[data-shows]";
@@ -25,6 +26,15 @@ impl Visit {
         Site::new()
             .write_to(Registry::find(&Default::default(), &[reports]).unwrap(), &FolderSink::new(self.site.path()))
             .unwrap();
+    }
+
+    /// Opens a page of the run report of the input with this id.
+    pub fn open_run(&self, id: &str, page: &str) {
+        self.browser.open(self.site.path().join("runs").join(self.address(id)).join(page));
+    }
+
+    pub fn address(&self, id: &str) -> String {
+        address_in(self.site.path(), id)
     }
 
     /// Ticks or clears a capability's box.

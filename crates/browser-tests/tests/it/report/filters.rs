@@ -1,7 +1,10 @@
 //! Search, filters and links.
 
 use cukeproof_browser_tests::Browser;
+use cukeproof_gherkin_join::{IdGenerator, compile_feature};
 use cukeproof_render::report::Reporter;
+use cukeproof_test_support::{Stream, fixture};
+use serde_json::json;
 
 use super::support::*;
 
@@ -158,4 +161,42 @@ fn using_the_filter_bar_does_not_scroll_the_page() {
         const moves = control => { const before = scrollY; control.focus(); return scrollY !== before };
         return [scrollY > 2000, ...[...document.querySelectorAll('#filters :is(input, select, button)')].filter(moves).map(it => it.outerHTML)]";
     assert_eq!(browser.eval(script).to_string(), "[true]");
+}
+
+/// An outline with a column that no step uses, one with no rows, and so many more scenarios.
+fn outlines(more: usize) -> Site {
+    let feature = "Feature: Fares\n  Scenario Outline: Single\n    Given <zone>\n    Examples:\n| zone | discount |\n| 1 | 5 |\n\
+        Scenario Outline: Seasonal\n    Given <zone>\n    Examples:\n| zone | weeks |\n";
+    let others: String = (0..more).map(|it| format!("Scenario: {it}\n{}", "Given a ride\n".repeat(100))).collect();
+    let compiled = compile_feature("fares.feature", &format!("{feature}{others}"), &mut IdGenerator::new()).unwrap();
+    let pickles = compiled.pickles.iter().map(|pickle| json!({"pickle": pickle}));
+    Site::of(
+        Reporter::new(),
+        &[Stream([json!({"gherkinDocument": compiled.document})].into_iter().chain(pickles).collect())],
+    )
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn search_finds_a_column_that_no_step_uses_and_an_outline_with_no_rows() {
+    let browser = Browser::start();
+    for (site, found) in [(outlines(1), ".outline > summary, .scenario > summary"), (outlines(130), "#results a")] {
+        for (query, name) in [("discount", "Single"), ("seasonal", "Seasonal"), ("weeks", "Seasonal")] {
+            browser.go(&site.url(&format!("index.html?q={query}")));
+            let found = browser.visible(found);
+            assert!(found.len() == 1 && found[0].contains(name), "{query}: {found:?}");
+        }
+        assert!(browser.visible("#found [role=status]")[0].ends_with("match, and 1 outline with no rows."));
+    }
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn the_chips_for_failed_and_flaky_add_up() {
+    let site = Site::new(Reporter::new(), &[fixture("runs/mixed.ndjson")]);
+    let browser = site.open("index.html");
+    browser.click(".chip[value=failed]");
+    let failed = browser.visible(".case").len();
+    browser.click(".chip[name=flaky]");
+    assert_eq!(browser.visible(".case").len(), failed + 1);
 }

@@ -1,10 +1,12 @@
 mod cases_corpus;
 mod corpus;
+mod environments;
 mod filters;
 mod history;
 mod markup;
 mod parts;
 mod print;
+mod quarantine;
 mod reading;
 mod single_file;
 mod support;

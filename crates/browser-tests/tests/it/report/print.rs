@@ -2,7 +2,7 @@
 
 use cukeproof_browser_tests::Browser;
 use cukeproof_render::report::Reporter;
-use cukeproof_test_support::Stream;
+use cukeproof_test_support::{Stream, fixture};
 use serde_json::{Map, Value, json};
 
 use super::support::*;
@@ -47,4 +47,27 @@ fn what_is_folded_is_printed() {
     for words in ["borrowsthetilesawfor14days", "POST/stock/moves", "Attempt1of2"] {
         assert!(text.contains(words), "{words}");
     }
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn headings_of_several_words_wrap_and_a_result_stays_one_word() {
+    let site = Site::new(Reporter::new(), &[fixture("cases/diagrams/wide-headings")]);
+    let very_wide = Site::of(Reporter::new(), &[Stream(wide_test(30))]);
+    let browser = Browser::start();
+    for page in PAGES {
+        browser.go(&site.url(page));
+        let text = browser.printed_text();
+        assert!(text.contains("LAST1") && text.contains("LAST2"), "{page}");
+    }
+    browser.go(&very_wide.url("specifications.html"));
+    let words = browser.printed_words();
+    assert_eq!(words.iter().filter(|word| word.ends_with("passed")).count(), 2, "the run's and the row's: {words:?}");
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn the_first_page_of_a_split_run_says_where_the_scenarios_are() {
+    let browser = Site::of(Reporter::new(), &[large_log()]).open("index.html");
+    assert!(browser.printed_text().contains("printthepagesresults-1.htmltoresults-4.html"));
 }

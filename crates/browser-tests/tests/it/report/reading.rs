@@ -136,3 +136,31 @@ fn the_theme_follows_the_system_until_it_is_chosen() {
     browser.click("a[href='specifications.html']");
     assert_eq!(ground(), light);
 }
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn without_script_a_link_opens_its_scenario_and_an_arrow_leaves_its_row_open() {
+    let (site, browser) = (Site::toolshed(), Browser::start());
+    browser.disable_scripts();
+    for case in [".scenario", "tbody.case"] {
+        browser.go(&site.url("index.html"));
+        let id = browser
+            .eval(&format!("return document.querySelector('{case}:has(> * > * > * > .traffic, > * > .traffic)').id"));
+        let case = format!("#{}", id.as_str().unwrap());
+        browser.go("about:blank");
+        browser.go(&site.url(&format!("index.html{case}")));
+        assert!(!browser.visible(&format!("{case} .steps")).is_empty(), "{case}");
+        browser.eval(&format!("document.querySelector('{case} svg a').focus()"));
+        browser.press(ENTER);
+        browser.wait_until("document.querySelector('.call > :target')");
+        assert_eq!(browser.visible(&format!("{case} .call > :target")).len(), 1, "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn an_amount_in_a_description_keeps_its_sign() {
+    let browser = Site::new(Reporter::new(), &[fixture("cases/diagrams/signs")]).open("specifications.html");
+    let prose = browser.visible(".prose").concat();
+    assert!(prose.contains("+ 5 EUR") && prose.contains("- 10 EUR"), "{prose}");
+}

@@ -68,3 +68,28 @@ fn without_script_one_view_follows_the_other() {
         ["#results-view .case", "#specifications-view .case"].map(|it| browser.visible(it).len());
     assert!(results > 0 && results == specifications);
 }
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn a_download_keeps_its_name() {
+    let site = Site::single_file(Reporter::new(), &Stream::fixture("cases/history/named-download/run"));
+    assert_eq!(
+        site.open("index.html").eval("return document.querySelectorAll('a[download=\"invoice.xlsx\"]').length"),
+        1
+    );
+}
+
+#[test]
+#[ignore = "needs a browser: cargo xtask browser"]
+fn past_its_limit_it_keeps_the_failures_picture_though_that_is_the_largest() {
+    let mut stream = Stream::fixture("runs/mixed");
+    let attempts = ["PASSED", "PASSED", "FAILED"].map(|status| stream.ids_of(status)[0].replace('"', ""));
+    for (attempt, kilobytes) in attempts.iter().zip([200, 210, 300]) {
+        let body =
+            format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><text>{}</text></svg>"#, "a ".repeat(kilobytes * 500));
+        stream.0.push(json!({"attachment": {"testCaseStartedId": attempt, "mediaType": "image/svg+xml", "body": body,
+            "contentEncoding": "IDENTITY", "fileName": kilobytes.to_string()}}));
+    }
+    let browser = Site::single_file_within(900_000, Reporter::new(), &stream).open("index.html");
+    assert_eq!(browser.eval("return [...document.images].map(it => it.alt).sort()"), json!(["200", "300"]));
+}

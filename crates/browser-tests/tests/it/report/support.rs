@@ -30,8 +30,12 @@ impl Site {
 
     /// A report as the single file `index.html`.
     pub fn single_file(reporter: Reporter, stream: &Stream) -> Site {
+        Site::single_file_within(u64::MAX, reporter, stream)
+    }
+
+    pub fn single_file_within(limit: u64, reporter: Reporter, stream: &Stream) -> Site {
         let (folder, input) = (TempDir::new().unwrap(), InputFile::in_memory("run.ndjson", stream.text().into_bytes()));
-        reporter.write_single_file(&[input.into()], folder.path().join("index.html"), u64::MAX).unwrap();
+        reporter.write_single_file(&[input.into()], folder.path().join("index.html"), limit).unwrap();
         Site(folder)
     }
 

@@ -132,13 +132,13 @@ fn a_foreign_format_and_an_output_that_is_an_input_are_refused() {
 }
 
 #[test]
-fn a_damaged_record_of_addresses_is_replaced_with_a_warning() {
+fn a_damaged_matrix_json_is_replaced_with_a_warning() {
     let folder = submission();
     fs::create_dir(folder.path().join("site")).unwrap();
     fs::write(folder.path().join("site/matrix.json"), "<!doctype html><title>Sign in</title>").unwrap();
     assert_eq!(run_in(&folder, "matrix new -o site").code, 2, "a file that was never ours stays");
     fs::write(folder.path().join("site/matrix.json"), r#"{"schemaVersion": 1, "revisions": [{"#).unwrap();
     let ran = run_in(&folder, "matrix new -o site");
-    assert!(ran.code == 0 && ran.err.contains("no address was kept from it: this is not a matrix.json"), "{}", ran.err);
+    assert!(ran.code == 0 && ran.err.contains("are not removed: this is not a matrix.json"), "{}", ran.err);
     assert_eq!(run_in(&folder, "matrix new -o site").err, "");
 }

@@ -1,26 +1,31 @@
 //! Attachments within the page, for a report that is a single file.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::{HashMap, HashSet};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cukeproof_envelope::WriteError;
+use tempfile::SpooledTempFile;
 
 use crate::report::FileSink;
 
-/// Files by their size and name.
-type BySize = BTreeMap<(usize, String), Vec<u8>>;
-
 /// Holds attachments until a [single file](crate::report::ReportData::draw_single_file) is drawn.
 ///
-/// It drops the largest as soon as they cannot all fit, so memory does not grow with the run.
+/// Which of them to keep is known only when the run has been read, so past the limit they wait in a temporary file.
 #[derive(Debug)]
 pub struct EmbeddedFiles {
     limit: u64,
-    /// With the bytes that they take in a page.
-    kept: Mutex<(BySize, u64)>,
+    store: Mutex<Store>,
+}
+
+#[derive(Debug)]
+struct Store {
+    bytes: SpooledTempFile,
+    /// Where in `bytes` each file lies, by its name.
+    places: HashMap<String, Range<u64>>,
 }
 
 impl EmbeddedFiles {
@@ -29,63 +34,44 @@ impl EmbeddedFiles {
 
     /// For a file of at most `limit` bytes.
     pub fn new(limit: u64) -> Self {
-        EmbeddedFiles { limit, kept: Mutex::default() }
+        let bytes = SpooledTempFile::new(limit.try_into().unwrap_or(usize::MAX));
+        EmbeddedFiles { limit, store: Mutex::new(Store { bytes, places: HashMap::new() }) }
     }
 
     pub(in crate::report) fn limit(&self) -> u64 {
         self.limit
     }
 
-    /// The smallest files that fit into `room` bytes of a page.
-    pub(in crate::report) fn fitting(&self, room: u64) -> Embedding {
-        let (files, _) = &*self.kept();
-        let mut used = 0;
-        let fits = |(_, bytes): &(_, &Vec<u8>)| {
-            used += size_in_page(bytes.len());
-            used <= room
-        };
-        let files = files.iter().take_while(fits).map(|((_, name), bytes)| (name.clone(), STANDARD.encode(bytes)));
-        Embedding { limit: self.limit, files: files.collect(), shown: Mutex::default() }
-    }
-
-    fn kept(&self) -> MutexGuard<'_, (BySize, u64)> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The files that fit into `room` bytes of a page: the `preferred` ones and then the rest, each from the smallest up.
+    pub(in crate::report) fn fitting(&self, room: u64, preferred: &HashSet<&str>) -> Result<Embedding, WriteError> {
+        let Store { bytes, places } = &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let size_in_page = |place: &Range<u64>| (place.end - place.start).div_ceil(3) * 4;
+        let mut in_order: Vec<_> = places.iter().filter(|(_, place)| size_in_page(place) <= room).collect();
+        in_order.sort_by_key(|(name, place)| (!preferred.contains(name.as_str()), size_in_page(place), *name));
+        let (mut files, mut used) = (HashMap::new(), 0);
+        for (name, place) in in_order {
+            used += size_in_page(place);
+            if used > room {
+                break;
+            }
+            let mut content = vec![0; (place.end - place.start) as usize];
+            let read = bytes.seek(SeekFrom::Start(place.start)).and_then(|_| bytes.read_exact(&mut content));
+            read.map_err(|source| WriteError::Io { path: name.into(), source })?;
+            files.insert(name.clone(), STANDARD.encode(content));
+        }
+        Ok(Embedding { limit: self.limit, files, shown: Mutex::default() })
     }
 }
 
 impl FileSink for EmbeddedFiles {
     fn write(&self, name: &str, fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
-        let mut file = Capped { bytes: Vec::new(), limit: self.limit };
-        fill(&mut file).map_err(|source| WriteError::Io { path: name.into(), source })?;
-        let (files, used) = &mut *self.kept();
-        *used += size_in_page(file.bytes.len());
-        files.insert((file.bytes.len(), name.to_owned()), file.bytes);
-        while let Some(largest) = files.last_entry().filter(|_| *used > self.limit) {
-            *used -= size_in_page(largest.remove().len());
-        }
-        Ok(())
-    }
-}
-
-fn size_in_page(bytes: usize) -> u64 {
-    bytes.div_ceil(3) as u64 * 4
-}
-
-/// Stops keeping bytes once there are too many to fit.
-struct Capped {
-    bytes: Vec<u8>,
-    limit: u64,
-}
-
-impl Write for Capped {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.bytes.len() as u64 <= self.limit {
-            self.bytes.extend(bytes);
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
+        let Store { bytes, places } = &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut append = || {
+            let start = bytes.seek(SeekFrom::End(0))?;
+            fill(bytes)?;
+            Ok(start..bytes.stream_position()?)
+        };
+        places.insert(name.to_owned(), append().map_err(|source| WriteError::Io { path: name.into(), source })?);
         Ok(())
     }
 }

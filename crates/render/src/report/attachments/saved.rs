@@ -57,7 +57,9 @@ impl SavedAttachments {
     pub(in crate::report) fn note_on_left_out(&self, embedded: usize, limit: u64) -> Option<String> {
         let left_out = Some(self.files.len().saturating_sub(embedded)).filter(|left_out| *left_out > 0)?;
         let (all, limit) = (count(self.files.len(), "attachment"), byte_size(limit));
-        Some(format!("to keep the file within {limit}, it leaves out the largest {left_out} of {all}"))
+        Some(format!(
+            "to keep the file within {limit}, it leaves out {left_out} of {all}, keeping those of failures first"
+        ))
     }
 
     /// Removes what an earlier report saved and this one does not use. Only a file named for its content is ours.

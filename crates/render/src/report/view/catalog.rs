@@ -35,10 +35,15 @@ impl<'s, 'a> PageView<'s, 'a> {
     pub(super) fn catalog(self) -> Markup {
         let json = self.search_index.get_or_init(|| {
             let mut index = SearchIndex::default();
-            self.tree.features.iter().for_each(|feature| self.list(feature, &[], &mut index));
+            self.tree.features.iter().for_each(|feature| self.list(feature, feature, &[], &mut index));
             serde_json::to_string(&index).unwrap_or_default().replace('<', "\\u003c")
         });
         html! {
+            @let last = self.overview.paging.parts.len().saturating_sub(1);
+            p #pages-to-print .notice.warn {
+                "This page lists only the features. To print their scenarios, print the pages "
+                code { (self.page_kind.file(Some(0))) } " to " code { (self.page_kind.file(Some(last))) } "."
+            }
             ul #results .panel.entries hidden {}
             ul #contents .panel {
                 @for feature in &self.tree.features {
@@ -50,17 +55,24 @@ impl<'s, 'a> PageView<'s, 'a> {
     }
 
     /// `above` are the texts of all that encloses the node.
-    fn list(self, node: &Node<'a>, above: &[usize], index: &mut SearchIndex<'s>) {
+    fn list(self, feature: &Node<'a>, node: &'s Node<'a>, above: &[usize], index: &mut SearchIndex<'s>) {
         let backgrounds = node.children.iter().filter(|child| child.kind == NodeKind::Background);
         let mut texts = above.to_vec();
         texts.extend([node].into_iter().chain(backgrounds).map(|node| index.text(&words_of(node))));
-        node.children.iter().for_each(|child| self.list(child, &texts, index));
+        node.children.iter().for_each(|child| self.list(feature, child, &texts, index));
+        if node.is_outline_without_rows() {
+            let columns = node.children.iter().flat_map(|block| &block.columns);
+            texts.extend(columns.map(|it| index.text(it)));
+            let (feature, part) = (feature.title(), self.overview.paging.part_of(node.cases.start));
+            let shown = ["|muted|⊞|no rows", &node.tags.join("\n"), feature, node.name].map(|it| index.text(it));
+            index.cases.push(IndexedCase(&node.anchor, part, 0, shown, Vec::new(), texts.clone()));
+        }
         for place in node.cases.clone().filter(|_| node.children.is_empty()) {
             let case = &self.tree.cases[place];
             let look = case.look();
             let status = [case.status_name(), look.tone.class(), look.sign, look.word].join("|");
             let facets = self.facets(case).unwrap_or_default();
-            let shown = [&status, &facets, self.tree.feature_of(place), case.name].map(|it| index.text(it));
+            let shown = [&status, &facets, feature.title(), case.name].map(|it| index.text(it));
             let cells =
                 case.cells.iter().flat_map(|(column, value)| [column, value]).map(|it| index.text(it)).collect();
             let own: IndexSet<_> = self.words_of_run(case).iter().map(|it| index.text(it)).collect();

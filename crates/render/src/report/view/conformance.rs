@@ -9,6 +9,7 @@ use maud::{Markup, html};
 
 use super::page_view::PageView;
 use crate::html::{Look, Tone, count, plain, tally, web_link};
+use crate::report::REGISTRY_WARNINGS;
 use crate::report::case::anchor;
 
 impl PageView<'_, '_> {
@@ -42,7 +43,8 @@ impl PageView<'_, '_> {
         let findings = verification.findings();
         html! {
             @if !findings.is_empty() {
-                details open[findings.iter().any(|finding| finding.severity == Severity::Error)] {
+                @let casts_doubt = |it: &Finding| it.severity == Severity::Error || REGISTRY_WARNINGS.contains(&it.code);
+                details open[findings.iter().any(casts_doubt)] {
                     summary { h3 { (count(findings.len(), "finding")) } }
                     ul.entries { @for finding in findings { li { (self.finding(finding)) } } }
                 }

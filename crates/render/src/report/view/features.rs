@@ -46,7 +46,6 @@ impl<'a> PageView<'_, 'a> {
             TagMeaning::Endpoint(path) => Some(path),
             _ => None,
         });
-        let counts = self.tree.counts(feature.cases.clone());
         html! {
             h3.name dir="auto" {
                 (keyword(feature)) (plain(feature.title()))
@@ -54,8 +53,8 @@ impl<'a> PageView<'_, 'a> {
                 (labels(own))
             }
             span.sums lang=[language(feature).map(|_| "en")] {
-                @if self.is_results() { (tally(counts)) (bar(counts)) }
-                @else { span.time { (count(feature.cases.len(), "scenario")) } }
+                @if self.is_results() { (self.counts_by_environment(feature.cases.clone(), |it| html! { (tally(it)) (bar(it)) })) }
+                @else { span.time { (count(self.tree.by_scenario(feature.cases.clone()).count(), "scenario")) } }
             }
         }
     }

@@ -1,9 +1,10 @@
 //! The search box and filters, which the script shows and runs.
 
+use cukeproof_rollup::{Counts, Status};
 use maud::{Markup, html};
 
 use super::page_view::PageView;
-use crate::html::{Look, grouped, plain, present};
+use crate::html::{Look, grouped, plain};
 use crate::report::case::Case;
 
 const SEARCH_HELP: [(&str, &str); 7] = [
@@ -23,12 +24,17 @@ const SEARCH_HELP: [(&str, &str); 7] = [
 impl<'a> PageView<'_, 'a> {
     pub(super) fn filters(self) -> Markup {
         let all = self.overview;
-        let here = self.part.map_or(all.counts, |part| self.tree.counts(all.paging.parts[part].clone()));
-        let statuses = present(all.counts).map(|(it, _)| ("status", it.as_str(), Look::from(it), here.of(it)));
-        let flags = [
-            (all.counts.flaky > 0).then_some(("flaky", "1", Look::FLAKY, here.flaky)),
-            (all.counts.quarantined > 0).then_some(("quarantined", "1", Look::QUARANTINED, here.quarantined)),
-        ];
+        let here = self.part.map_or(0..self.tree.cases.len(), |part| all.paging.parts[part].clone());
+        let chip = |name: &str, value: &str, look: Look, count: &dyn Fn(Counts) -> usize| {
+            html! {
+                @if count(all.counts) > 0 {
+                    button class={ "chip " (look.tone.class()) } name=(name) value=(value) aria-pressed="false" {
+                        span aria-hidden="true" { (look.sign) " " } (look.word) " "
+                        span.soft { (self.counts_by_environment(here.clone(), |it| html! { (grouped(count(it))) })) }
+                    }
+                }
+            }
+        };
         let menus: [(&str, &str, Vec<&str>); 6] = [
             ("env", "Environment", all.environments.iter().copied().collect()),
             ("owner", "Owner", all.owners.iter().copied().collect()),
@@ -47,11 +53,9 @@ impl<'a> PageView<'_, 'a> {
                     dl.panel { @for (query, finds) in SEARCH_HELP { dt { code { (query) } } dd { (finds) } } }
                 }
                 @if self.is_results() {
-                    @for (name, value, look, count) in statuses.chain(flags.into_iter().flatten()) {
-                        button class={ "chip " (look.tone.class()) } name=(name) value=(value) aria-pressed="false" {
-                            span aria-hidden="true" { (look.sign) " " } (look.word) " " span.soft { (grouped(count)) }
-                        }
-                    }
+                    @for status in Status::ALL { (chip("status", status.as_str(), Look::from(*status), &|it| it.of(*status))) }
+                    (chip("flaky", "1", Look::FLAKY, &|it| it.flaky))
+                    (chip("quarantined", "1", Look::QUARANTINED, &|it| it.quarantined))
                 }
                 @for (name, label, values) in menus.iter().filter(|(.., values)| !values.is_empty()) {
                     select name=(name) aria-label=(label) {

@@ -2,7 +2,7 @@
 
 use cukeproof_messages::{Ci, Product, Timestamp};
 use cukeproof_rollup::{Build, Counts};
-use cukeproof_verify::Verification;
+use cukeproof_verify::{Verdict, Verification};
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
@@ -38,9 +38,12 @@ impl PageView<'_, '_> {
                     @if let Some(part) = self.part { span.soft { "page " (part + 1) " of " (self.overview.paging.parts.len()) } }
                 }
                 @if let Some(why) = self.data.not_counted { p #not-counted .notice.odd { b { "Not counted. " } (plain(why)) } }
+                @if self.is_results() && self.fails_only_in_quarantine() {
+                    p #gate .notice.odd { b { "The gate passes. " } "Every scenario that failed is in quarantine." }
+                }
                 @if !self.is_results() {
                     p.facts {
-                        span { (count(self.tree.features.len(), "feature")) ", " (count(self.tree.cases.len(), "scenario")) }
+                        span { (count(self.tree.features.len(), "feature")) ", " (count(self.tree.by_scenario(0..self.tree.cases.len()).count(), "scenario")) }
                         span { "Last run: " a href="index.html" { (look.pill()) } }
                         (self.completeness())
                     }
@@ -50,6 +53,22 @@ impl PageView<'_, '_> {
                 }
             } }
         }
+    }
+
+    /// On a site of many reports, this stays in view and says whose report it is.
+    pub(super) fn provider_strip(self) -> Markup {
+        let envelope =
+            self.only_verification().filter(|_| !self.data.links.is_empty()).and_then(Verification::envelope);
+        html! {
+            @if let Some(envelope) = envelope {
+                div #provider-strip { div.wrap { (self.overview.look.pill()) " " b { (plain(&words::provider(&envelope.provider))) } } }
+            }
+        }
+    }
+
+    fn fails_only_in_quarantine(self) -> bool {
+        let run = self.data.run;
+        run.passes_gate() && !run.reasons().is_empty() && self.data.verdict != Some(Verdict::Invalid)
     }
 
     fn only_verification(&self) -> Option<&Verification> {

@@ -5,7 +5,7 @@
  * A scenario, as the filters see it.
  * @typedef {object} Entry
  * @property {string} id
- * @property {string} status
+ * @property {string} status empty for an outline with no rows
  * @property {boolean} flaky
  * @property {string[]} facets its tags, services, environment and trends, in lower case
  * @property {() => string} text
@@ -39,7 +39,7 @@ const headings = new Map();
 function headingsOver(element) {
   const group = element.parentElement?.closest(".group");
   if (!group) return "";
-  if (!headings.has(group)) headings.set(group, [headingsOver(group), ...all(":scope > :is(.head, .background), :scope > .body > .head", group).map(wordsOf)].join(" "));
+  if (!headings.has(group)) headings.set(group, [headingsOver(group), ...all(":scope > :is(.head, .background), :scope > .body > .head, :scope > .scroll > table > thead .column", group).map(wordsOf)].join(" "));
   return headings.get(group) ?? "";
 }
 
@@ -66,7 +66,7 @@ function entryOf(element) {
 /** The `details` that opens a scenario or row. @type {(it: Element) => HTMLDetailsElement | null} */
 const detailsOf = (it) => (it instanceof HTMLDetailsElement ? it : it.matches("tbody") ? it.querySelector("details") : null);
 
-const entriesOnPage = all(".case").map(entryOf);
+const entriesOnPage = all(".case, .without-rows").map(entryOf);
 
 /**
  * How a page lists its scenarios. The first page of a split report, and a single file, replace parts of it.
@@ -84,7 +84,7 @@ const listing = {
     const kept = new Set();
     for (const { element } of found) for (let at = element; at && !kept.has(at); at = at.parentElement ?? undefined) kept.add(at);
     for (const element of all(".case, .group")) {
-      element.hidden = isFiltered && !kept.has(element);
+      element.hidden = isFiltered && !kept.has(element.closest(".without-rows") ?? element);
       const opens = element.matches(".group") || found.length <= FEW_ENOUGH_TO_OPEN;
       if (isFiltered && !element.hidden && opens) detailsOf(element)?.setAttribute("open", "");
     }

@@ -4,6 +4,7 @@ mod assets;
 mod attachments;
 mod catalog;
 mod conformance;
+mod entries;
 mod environments;
 mod failures;
 mod features;

@@ -13,7 +13,7 @@ impl PageView<'_, '_> {
         let outside = self.data.joined.outside_any_test().filter(|_| is_summary);
         let body = html! {
             a.skip href="#features" { "Skip to the features" }
-            (self.header()) (self.filter_notice())
+            (self.provider_strip()) (self.header()) (self.filter_notice())
             main.wrap.specs[!self.is_results()] {
                 @if is_summary { (self.summary()) }
                 section #features {

@@ -36,6 +36,10 @@ function showNotice(found, total, remark) {
   byId("hidden-count").textContent = `${others} ${total - found === 1 ? "is" : "are"} hidden${all("#found a").length ? " on this page" : ""}.`;
 }
 
+function showCountsOfEnvironment() {
+  for (const counts of all("[data-counts-of]")) counts.hidden = folded(counts.dataset.countsOf) !== folded(state.get("env"));
+}
+
 function apply() {
   const entries = listing.entries(state);
   const isFiltered = FILTERS.some((name) => state.get(name));
@@ -47,7 +51,11 @@ function apply() {
     isChosen(entry) && facets.every((facet) => entry.facets.includes(facet) || entry.facets.includes(`@${facet}`)) && matches(entry));
 
   showFilters(problem);
-  showNotice(found.length, entries.length, listing.show(found, isFiltered, queryString()));
+  showCountsOfEnvironment();
+  const [scenariosFound, scenarios] = [found, entries].map((list) => list.filter((entry) => entry.status).length);
+  const outlines = found.length - scenariosFound;
+  const remark = outlines ? `, and ${outlines} ${outlines === 1 ? "outline" : "outlines"} with no rows` : "";
+  showNotice(scenariosFound, scenarios, remark + listing.show(found, isFiltered, queryString()));
 }
 
 /** @type {(name: string, value: string) => void} */

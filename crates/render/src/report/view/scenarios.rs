@@ -5,6 +5,7 @@ use cukeproof_rollup::{Scenario, Standing, Status};
 use maud::{Markup, html};
 
 use super::attachments::attachments;
+use super::entries::ListEntry;
 use super::features::heading;
 use super::page_view::PageView;
 use super::print::{fitted_to_paper, longest_word};
@@ -26,14 +27,14 @@ impl<'a> PageView<'_, 'a> {
     pub(super) fn scenario(self, node: &Node<'a>) -> Markup {
         let is_results = self.is_results();
         html! {
-            @for place in self.overview.paging.cases(self.part, node) {
-                @let case = &self.tree.cases[place];
+            @for entry in self.entries(node) {
+                @let (place, case) = (entry.place, &self.tree.cases[entry.place]);
                 @let attempts = self.attempts_shown(case);
                 details.scenario.case.happy-path[node.is_happy_path()] id=(self.id(&case.anchor)) open[!is_results || self.tree.cases.len() == 1]
-                    data-status=(case.status_name()) data-flaky[case.is_flaky()] data-facets=[self.facets(case)] {
+                    data-status=(case.status_name()) data-flaky[case.is_flaky()] data-facets=[self.facets_of_entry(&entry)] {
                     summary.row {
                         (case.look().mark())
-                        span.name dir="auto" { (heading(node)) " " (self.remarks(case, &attempts)) }
+                        span.name dir="auto" { (heading(node)) " " (self.remarks(case, &attempts)) (self.other_environments(&entry)) }
                         @if is_results { (time(case.duration())) }
                     }
                     div.body {
@@ -50,13 +51,13 @@ impl<'a> PageView<'_, 'a> {
 
     pub(super) fn outline(self, node: &Node<'a>) -> Markup {
         let columns: Vec<&str> = node.children.iter().flat_map(|block| &block.columns).copied().collect();
-        let counts = self.tree.counts(node.cases.clone());
         html! {
-            details.outline.group.happy-path[node.is_happy_path()] open {
+            details.outline.group.happy-path[node.is_happy_path()].without-rows[node.is_outline_without_rows()]
+                id=[node.is_outline_without_rows().then(|| self.id(&node.anchor))] open {
                 summary.row.head {
                     span.mark.muted aria-hidden="true" { "⊞" }
                     span.name dir="auto" { (heading(node)) }
-                    @if self.is_results() { (tally(counts)) }
+                    @if self.is_results() { (self.counts_by_environment(node.cases.clone(), tally)) }
                 }
                 div.body {
                     div.head { (prose(node.description)) (written(node.steps, &columns)) }
@@ -78,22 +79,22 @@ impl<'a> PageView<'_, 'a> {
                 div.scroll { table style=[fitted_to_paper(widths.chain(OWN_COLUMNS))] {
                     thead { tr {
                         th scope="col" { "Result" }
-                        @for column in &node.columns { th scope="col" { (plain(column)) } }
+                        @for column in &node.columns { th.column scope="col" { (plain(column)) } }
                         th scope="col" { span.unseen { "Remarks" } }
                     } }
-                    @for place in self.overview.paging.cases(self.part, node) { (self.row(place, node)) }
+                    @for entry in self.entries(node) { (self.row(&entry, node)) }
                 } }
             }
         }
     }
 
-    fn row(self, place: usize, block: &Node<'a>) -> Markup {
-        let case = &self.tree.cases[place];
+    fn row(self, entry: &ListEntry, block: &Node<'a>) -> Markup {
+        let (place, case) = (entry.place, &self.tree.cases[entry.place]);
         let (attempts, id) = (self.attempts_shown(case), self.id(&case.anchor));
         let is_results = self.is_results();
         let opens = is_results || self.overview.has_traffic || matches!(case.subject, Subject::Test(_));
         html! {
-            tbody.case id=(id) data-status=(case.status_name()) data-flaky[case.is_flaky()] data-facets=[self.facets(case)] {
+            tbody.case id=(id) data-status=(case.status_name()) data-flaky[case.is_flaky()] data-facets=[self.facets_of_entry(entry)] {
                 tr {
                     td.result {
                         @if opens { details { summary { (case.look().pill()) } } }
@@ -103,7 +104,7 @@ impl<'a> PageView<'_, 'a> {
                         td.value { (plain(case.cells.get(column).map_or("", |(_, value)| value))) }
                     }
                     td.remarks {
-                        (self.badges(case, &attempts))
+                        (self.badges(case, &attempts)) (self.other_environments(entry))
                         @if is_results { " " (time(case.duration())) }
                         " " a.anchor href={ "#" (id) } title="Link to this row" { "#" }
                     }

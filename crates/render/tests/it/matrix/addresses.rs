@@ -6,7 +6,7 @@ use cukeproof_compare::Registry;
 use cukeproof_render::matrix::{Site, SiteError};
 use cukeproof_render::report::FolderSink;
 use cukeproof_test_support::gallery::save;
-use cukeproof_test_support::registry::{report_of, submit};
+use cukeproof_test_support::registry::{address_in, report_of, submit};
 use cukeproof_test_support::{fixture, seeded};
 use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
@@ -42,9 +42,7 @@ fn a_providers_badge_names_it_and_shows_its_leading_report() {
         .iter()
         .for_each(|name| fs::remove_file(reports.path().join(name)).unwrap());
     publish(&reports, &site);
-    for path in ["providers/first/badge.svg", "badges/a.svg"] {
-        assert_eq!(badge_at(site.path().join(path)), "OpenFeature · alpha (javascript): missing");
-    }
+    assert_eq!(badge_at(site.path().join("providers/first/badge.svg")), "OpenFeature · alpha (javascript): missing");
 }
 
 #[test]
@@ -54,17 +52,21 @@ fn any_name_makes_a_well_formed_badge_of_bounded_width() {
     draft.envelope["provider"]["name"] = format!("<&\u{1}\u{ffff}\n{}", "日".repeat(500)).into();
     save(draft, reports.path().join("a.json"));
     publish(&reports, &site);
-    assert!(badge_at(site.path().join("badges/a.svg")).chars().count() < 140);
+    assert!(badge_at(site.path().join(format!("badges/{}.svg", address_in(&site, "a")))).chars().count() < 140);
 }
 
 #[test]
-fn an_address_of_a_site_that_the_first_release_wrote_is_not_given_away() {
+fn the_pages_and_badges_that_an_earlier_release_named_after_files_are_removed() {
     let [reports, site] = [tempdir().unwrap(), tempdir().unwrap()];
-    fs::copy(fixture("stored/matrix-v1.json"), site.path().join("matrix.json")).unwrap();
     submit(&reports, "failing.json", "sound", "newcomer", "1.0.0");
     publish(&reports, &site);
-    let badges: Vec<_> = files(&site.path().join("badges")).into_keys().collect();
-    assert_eq!(badges, ["failing-2.svg"]);
+    let (address, at) = (address_in(&site, "failing"), |path: &str| site.path().join(path));
+    fs::rename(at(&format!("runs/{address}")), at("runs/failing")).unwrap();
+    fs::rename(at(&format!("badges/{address}.svg")), at("badges/failing.svg")).unwrap();
+    fs::copy(fixture("stored/matrix-v1.json"), at("matrix.json")).unwrap();
+    publish(&reports, &site);
+    assert_eq!(Vec::from_iter(files(&at("badges")).into_keys()), [format!("{address}.svg")]);
+    assert!(!at("runs/failing").exists());
 }
 
 #[test]
@@ -82,7 +84,7 @@ proptest! {
 
     /// Each step puts one of three providers, or none, at each of three paths.
     #[test]
-    fn no_badge_ever_changes_provider_or_goes_while_its_provider_stays(
+    fn no_badge_ever_changes_provider_and_a_providers_own_stays_while_it_does(
         steps in prop::collection::vec([0..4usize, 0..4, 0..3], 4),
     ) {
         let (site, names) = (tempdir().unwrap(), ["alpha", "beta", "gamma"]);
@@ -98,7 +100,7 @@ proptest! {
                 let name = names.iter().position(|name| text.contains(name)).unwrap();
                 prop_assert_eq!(*owners.entry(path.clone()).or_insert(name), name, "{}", path);
             }
-            prop_assert!(owners.iter().all(|(path, owner)| files.contains_key(path) == step.contains(owner)));
+            prop_assert!(owners.iter().all(|(path, owner)| path.starts_with("badges") || files.contains_key(path) == step.contains(owner)));
         }
     }
 }

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::fs;
 
 use cukeproof_compare::{Matrix, Reason, Registry};
 use cukeproof_render::matrix::{Site, SiteError};
 use cukeproof_render::report::MemorySink;
 use cukeproof_test_support::gallery::{MARKUP, gallery, hostile_gallery, save};
+use cukeproof_test_support::registry::address_in;
 use cukeproof_test_support::{Draft, fixture};
 use cukeproof_verify::{Input, Signer, Suite, Verifier};
 use tempfile::tempdir;
@@ -28,7 +30,7 @@ fn every_link_leads_to_a_file_and_a_place_in_it() {
             links(&files[page]).filter(is_local).filter_map(|link| link.split('#').next()?.strip_prefix("../../"));
         assert!(to_files.all(|file| files.contains_key(file)), "{page}");
     }
-    assert!(links(&files["runs/sound/index.html"]).any(|link| link == "../../index.html"));
+    assert!(links(&files[&matrix.reports[0].run]).any(|link| link == "../../index.html"));
 }
 
 #[test]
@@ -79,7 +81,8 @@ fn the_same_reports_give_the_same_bytes_in_any_place_and_order() {
 fn a_report_that_is_gone_or_unreadable_leaves_no_pass_behind() {
     let reports = gallery();
     let (site, _) = site_of(&reports);
-    for own in ["CNAME", "badges/own.svg", "runs/failing/notes.txt"] {
+    let notes = &*format!("runs/{}/notes.txt", address_in(&site, "failing"));
+    for own in ["CNAME", "badges/own.svg", notes] {
         fs::write(site.path().join(own), "").unwrap();
     }
     let gone = reports.path().join("sound.json");
@@ -89,10 +92,11 @@ fn a_report_that_is_gone_or_unreadable_leaves_no_pass_behind() {
     assert_eq!(matrix.uncounted[0].reason, Reason::Unreadable);
     assert_eq!(badge(site.path(), "sound"), "unreadable");
     let files = files(site.path());
-    assert_eq!(
-        Vec::from_iter(files.keys()),
-        ["CNAME", "badges/own.svg", "badges/sound.svg", "index.html", "matrix.json", "runs/failing/notes.txt"]
-    );
+    let (own_badge, provider) = (format!("badges/{}.svg", matrix.uncounted[0].address), &matrix.providers[0]);
+    let left =
+        [&own_badge, "CNAME", "badges/own.svg", "index.html", "matrix.json", notes, &provider.badge, &provider.page];
+    assert_eq!(BTreeSet::from_iter(files.keys().map(String::as_str)), left.into());
+    assert!(files[&provider.badge].contains("unreadable"));
     assert!(files["index.html"].contains("No report can be counted"));
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use cukeproof_compare::Matrix;
 use cukeproof_render::matrix::Site;
+use cukeproof_test_support::registry::address_in;
 use cukeproof_verify::Input;
 use tempfile::{TempDir, tempdir};
 
@@ -34,7 +35,7 @@ pub fn links(page: &str) -> impl Iterator<Item = &str> {
 
 /// What a badge draws, after checking that a screen reader is told the same.
 pub fn badge(site: &Path, id: &str) -> String {
-    badge_at(site.join(format!("badges/{id}.svg"))).split_once(": ").unwrap().1.to_owned()
+    badge_at(site.join(format!("badges/{}.svg", address_in(site, id)))).split_once(": ").unwrap().1.to_owned()
 }
 
 /// The same with its label.

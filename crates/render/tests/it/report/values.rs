@@ -72,7 +72,10 @@ fn a_single_file_leaves_out_its_largest_attachments_and_says_so() {
     assert_eq!(page.attributes("img[src^='data:image/png']", "alt"), ["1000", "90000", "5000"]);
     assert_eq!(page.attributes("img:not([src])", "alt"), ["90000"], "a repeat is held once");
     assert_eq!(page.all(".left-out").len(), 2);
-    assert_eq!(warnings, ["to keep the file within 390.6 KiB, it leaves out the largest 2 of 5 attachments"]);
+    assert_eq!(
+        warnings,
+        ["to keep the file within 390.6 KiB, it leaves out 2 of 5 attachments, keeping those of failures first"]
+    );
     assert!(page.texts("#left-out")[0].contains(&warnings[0]));
 }
 
