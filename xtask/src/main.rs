@@ -58,6 +58,9 @@ enum Task {
         /// How many times to run each job
         #[arg(long, default_value = "9")]
         runs: NonZeroUsize,
+        /// The cargo profile: `release` is what `cargo install` builds, and `dist` what the packages hold
+        #[arg(long, default_value = "release")]
+        profile: String,
     },
     /// One timed run, for the benchmark
     #[command(hide = true)]
@@ -84,7 +87,7 @@ fn main() -> Result<ExitCode> {
         Task::CheckCargoInstall => dist::check_cargo_install::run(&shell)?,
         Task::LintWorkflows => dist::lint_workflows::run(&shell)?,
         Task::LintScripts => lint_scripts::run(&shell)?,
-        Task::Bench { runs } => bench::run(&shell, runs.get())?,
+        Task::Bench { runs, profile } => bench::run(&shell, runs.get(), &profile)?,
         Task::Measure { program, arguments } => bench::measure::once(program, arguments)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -6,19 +6,20 @@ use crate::case::{Case, Cases};
 use crate::element::{Element, Heading, Kind};
 use crate::emit::Emitter;
 use crate::limits::{ITEMS_IN_A_FEATURE, ITEMS_IN_A_FILE, Size, TEXT_IN_A_FILE};
-use crate::read::{self, Body, DroppedBody, FeatureSink, KeptBody, raw};
-use crate::{Conversion, ConvertError, Dialect, FeatureNotes, markers, status};
+use crate::read::{Body, DroppedBody, End, Item, KeptBody, Parser, raw};
+use crate::{Conversion, ConvertError, Dialect, FeatureNotes, markers, pipeline, status};
 
 /// Attachments wait for the end of their feature until their bodies pass this many bytes.
-const HELD_BODY_BYTES: usize = 4 << 20;
+const HELD_BODY_BYTES: usize = 1 << 20;
 
 /// Turns Cucumber JSON into messages, in one pass.
 ///
-/// It holds one feature's steps at a time. It holds no attachment body unless asked to keep them, and then
-/// 4 MiB and those of one scenario at most.
+/// It holds one feature's steps at a time. It holds the text of a few scenarios, and 1 MiB of attachments
+/// more if it is asked to keep their bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Converter {
     keep_attachment_bodies: bool,
+    share_repeated_steps: bool,
 }
 
 impl Converter {
@@ -30,7 +31,15 @@ impl Converter {
     /// Whether attachments have their bodies.
     #[must_use]
     pub fn keep_attachment_bodies(self, keep: bool) -> Self {
-        Converter { keep_attachment_bodies: keep }
+        Converter { keep_attachment_bodies: keep, ..self }
+    }
+
+    /// Whether a document leaves out the steps of a scenario that has the lines and keywords of the one before it, as
+    /// an outline's rows have. Its pickle then has its own text, and names the earlier scenario's steps and tags. That saves
+    /// much memory.
+    #[must_use]
+    pub fn share_repeated_steps(self, share: bool) -> Self {
+        Converter { share_repeated_steps: share, ..self }
     }
 
     /// Gives `visit` each message, with the line in the file of the feature or scenario that it came from.
@@ -42,8 +51,40 @@ impl Converter {
     /// # Errors
     /// When `input` fails or is not Cucumber JSON.
     pub fn convert(&self, input: impl Read, mut visit: impl FnMut(u64, Message)) -> Result<Conversion, ConvertError> {
-        let mut file = FileInProgress {
-            emitter: Emitter::new(&mut visit),
+        let mut input = cukeproof_text::decode(input);
+        let (parser, file) = (Parser::new(&mut input as &mut dyn Read), self.begin(&mut visit as &mut dyn FnMut(_, _)));
+        if self.keep_attachment_bodies { file.read::<KeptBody>(parser) } else { file.read::<DroppedBody>(parser) }
+    }
+
+    /// The same on two threads, either of which may call `visit`.
+    ///
+    /// # Errors
+    /// As [`convert`](Self::convert).
+    pub fn convert_parallel(
+        &self,
+        input: impl Read + Send,
+        mut visit: impl FnMut(u64, Message) + Send,
+    ) -> Result<Conversion, ConvertError> {
+        self.convert_on_two_threads(&mut cukeproof_text::decode(input), &mut visit)
+    }
+
+    fn convert_on_two_threads(
+        &self,
+        input: &mut (dyn Read + Send),
+        visit: &mut (dyn FnMut(u64, Message) + Send),
+    ) -> Result<Conversion, ConvertError> {
+        let (parser, mut file) = (Parser::new(input), self.begin(visit));
+        let end = if self.keep_attachment_bodies {
+            pipeline::read::<KeptBody>(parser, |line, item| file.accept(line, item))?
+        } else {
+            pipeline::read::<DroppedBody>(parser, |line, item| file.accept(line, item))?
+        };
+        Ok(file.finish(end))
+    }
+
+    fn begin<V: FnMut(u64, Message)>(&self, visit: V) -> FileInProgress<V> {
+        FileInProgress {
+            emitter: Emitter::new(visit, self.share_repeated_steps),
             cases: Cases::default(),
             conversion: Conversion::default(),
             notes: FeatureNotes::default(),
@@ -53,19 +94,12 @@ impl Converter {
             results_missing: false,
             run_failures: Vec::new(),
             awaiting_status: Vec::new(),
-        };
-        let mut input = cukeproof_text::decode(input);
-        let end = if self.keep_attachment_bodies {
-            read::features::<KeptBody>(&mut input, &mut file)?
-        } else {
-            read::features::<DroppedBody>(&mut input, &mut file)?
-        };
-        Ok(file.finish(end))
+        }
     }
 }
 
-struct FileInProgress<'v> {
-    emitter: Emitter<'v>,
+struct FileInProgress<V> {
+    emitter: Emitter<V>,
     cases: Cases,
     conversion: Conversion,
     /// Those of the feature that is being read.
@@ -81,7 +115,22 @@ struct FileInProgress<'v> {
     awaiting_status: Vec<Element>,
 }
 
-impl FeatureSink for FileInProgress<'_> {
+impl<V: FnMut(u64, Message)> FileInProgress<V> {
+    fn read<B: Body>(mut self, mut parser: Parser<&mut dyn Read>) -> Result<Conversion, ConvertError> {
+        while let Some((line, item)) = parser.next::<B>().transpose()? {
+            self.accept(line, item)?;
+        }
+        Ok(self.finish(parser.end()))
+    }
+
+    fn accept<B: Body>(&mut self, line: u64, item: Item<B>) -> Result<(), ConvertError> {
+        let added = match item {
+            Item::Element(element) => self.element(line, element),
+            Item::Feature(feature) => self.feature(line, feature),
+        };
+        added.map_err(|limit| ConvertError::TooLarge { line, limit })
+    }
+
     fn element<B: Body>(&mut self, line: u64, raw: raw::Element<B>) -> Result<(), &'static str> {
         let element = Element::new(line, raw);
         element.add_size_to(&mut self.size);
@@ -140,9 +189,7 @@ impl FeatureSink for FileInProgress<'_> {
         self.emitter.feature(line, &raw.path(), raw.language.as_str(), &heading, &notes, cases);
         Ok(())
     }
-}
 
-impl FileInProgress<'_> {
     fn check_size(&self) -> Result<(), &'static str> {
         ITEMS_IN_A_FEATURE.check(self.size.items - self.items_before_feature)?;
         ITEMS_IN_A_FILE.check(self.size.items)?;
@@ -175,7 +222,7 @@ impl FileInProgress<'_> {
         }
     }
 
-    fn finish(mut self, end: read::End) -> Conversion {
+    fn finish(mut self, end: End) -> Conversion {
         self.emitter.run_started(end.line);
         self.conversion.lost_line = end.lost_line;
         if end.is_cut_short {

@@ -44,6 +44,7 @@ mod error;
 mod limits;
 pub mod markers;
 mod notes;
+mod pipeline;
 mod read;
 mod status;
 

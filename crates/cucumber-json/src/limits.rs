@@ -12,6 +12,10 @@ pub(crate) const ITEMS_IN_A_FILE: Limit =
 pub(crate) const TEXT_IN_A_FILE: Limit = Limit(256 << 20, "a file may hold 256 MiB of text besides its attachments");
 
 impl Limit {
+    pub const fn most(&self) -> usize {
+        self.0
+    }
+
     pub fn check(&self, count: usize) -> Result<(), &'static str> {
         if count > self.0 { Err(self.1) } else { Ok(()) }
     }

@@ -4,6 +4,9 @@ use cukeproof_messages::StepStatus;
 
 /// A word that is not listed, such as behave's `untested`, is unknown and so never a pass.
 pub(crate) fn parse(word: &str) -> StepStatus {
+    if word == "passed" {
+        return StepStatus::Passed;
+    }
     match word.trim().to_ascii_lowercase().as_str() {
         "passed" => StepStatus::Passed,
         "skipped" => StepStatus::Skipped,

@@ -18,7 +18,7 @@ pub(crate) fn document(uri: String, feature: &gherkin::Feature, ids: &mut IdGene
     }
     for rule in &feature.rules {
         let mut child = FeatureChild::new();
-        child.rule = Some(builder.rule(rule));
+        child.rule = Some(builder.rule(rule).into());
         children.push(child);
     }
     let mut document = GherkinDocument::new(Vec::new());
@@ -65,14 +65,14 @@ impl Builder<'_> {
         let mut children = Vec::new();
         if let Some(background) = background {
             let mut child = RuleChild::new();
-            child.background = Some(Background::new(
+            child.background = Some(Box::new(Background::new(
                 self.ids.next_id(),
                 location(background.position),
                 background.keyword.clone(),
                 background.name.clone(),
                 background.description.clone().unwrap_or_default(),
                 self.steps(&background.steps),
-            ));
+            )));
             children.push(child);
         }
         for scenario in scenarios {

@@ -100,17 +100,17 @@ impl Documents {
     pub(crate) fn holders(&self, node: Node) -> Option<(Option<&Background>, Option<&Scenario>)> {
         let child = self.documents[node.document as usize].feature.as_ref()?.children.get(node.child as usize)?;
         Some(match node.rule_child {
-            None => (child.background.as_ref(), child.scenario.as_ref()),
+            None => (child.background.as_deref(), child.scenario.as_ref()),
             Some(index) => {
-                let child = child.rule.as_ref()?.children.get(index as usize)?;
-                (child.background.as_ref(), child.scenario.as_ref())
+                let child = child.rule.as_deref()?.children.get(index as usize)?;
+                (child.background.as_deref(), child.scenario.as_ref())
             }
         })
     }
 }
 
 fn for_each_node(document: &GherkinDocument, index: u32, mut visit: impl FnMut(&Id, Node)) {
-    let mut visit_child = |child, rule_child, background: &Option<Background>, scenario: &Option<Scenario>| {
+    let mut visit_child = |child, rule_child, background: &Option<Box<Background>>, scenario: &Option<Scenario>| {
         let node = |leaf| Node { document: index, child, rule_child, leaf };
         for (at, step) in (0..).zip(background.iter().flat_map(|background| &background.steps)) {
             visit(&step.id, node(Leaf::BackgroundStep(at)));

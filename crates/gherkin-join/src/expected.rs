@@ -53,7 +53,7 @@ impl Documents {
     /// The scenario or row at a place that these documents gave.
     pub fn expected_at(&self, NodePlace(node): NodePlace) -> Option<Expected<'_>> {
         let feature = self.as_slice().get(node.document as usize)?.feature.as_ref()?;
-        let rule = node.rule_child.and(feature.children.get(node.child as usize)?.rule.as_ref());
+        let rule = node.rule_child.and(feature.children.get(node.child as usize)?.rule.as_deref());
         let scenario = self.holders(node)?.1?;
         let example = match node.leaf {
             Leaf::Scenario => None,
@@ -79,7 +79,7 @@ impl Documents {
 
 pub(crate) fn expected_in(feature: &Feature) -> impl Iterator<Item = Expected<'_>> {
     let scenarios = feature.children.iter().flat_map(|child| {
-        let rule = child.rule.as_ref();
+        let rule = child.rule.as_deref();
         let in_rule = rule.into_iter().flat_map(|rule| &rule.children).filter_map(|child| child.scenario.as_ref());
         child.scenario.iter().map(|scenario| (None, scenario)).chain(in_rule.map(move |scenario| (rule, scenario)))
     });

@@ -78,9 +78,9 @@ impl Documents {
             document_index,
             feature,
             // The grammar puts a background before everything else.
-            background: feature.children.first().and_then(|child| child.background.as_ref()),
+            background: feature.children.first().and_then(|child| child.background.as_deref()),
             rule,
-            rule_background: rule.and_then(|rule| rule.children.first()?.background.as_ref()),
+            rule_background: rule.and_then(|rule| rule.children.first()?.background.as_deref()),
             scenario,
             example,
         })

@@ -91,8 +91,8 @@ fn step_bytes(step: &PickleStep) -> usize {
 /// The feature's background and the rule's. A scenario with no steps of its own gets neither.
 fn inherited_steps<'a>(feature: &'a Feature, expected: Expected<'a>) -> impl Iterator<Item = &'a [Step]> {
     let backgrounds = [
-        feature.children.first().and_then(|child| child.background.as_ref()),
-        expected.rule.and_then(|rule| rule.children.first()?.background.as_ref()),
+        feature.children.first().and_then(|child| child.background.as_deref()),
+        expected.rule.and_then(|rule| rule.children.first()?.background.as_deref()),
     ];
     backgrounds.into_iter().flatten().filter(move |_| !expected.scenario.steps.is_empty()).map(|it| &it.steps[..])
 }

@@ -144,7 +144,7 @@ impl Loader {
         Loader { fallback_build, ..self }
     }
 
-    /// Whether to keep what it takes to show every step. Without it the run is [compact](RunBuilder::compact).
+    /// Whether to keep every step whole, which is faster for a job that shows them all. Without it the run is [compact](RunBuilder::compact).
     #[must_use]
     pub fn keep_detail(self, keeps_detail: bool) -> Self {
         Loader { keeps_detail, ..self }

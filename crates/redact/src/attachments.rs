@@ -5,19 +5,21 @@ use std::fmt;
 use std::io::{self, Read, Seek, Write};
 
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::engine::{self, DecodePaddingMode, GeneralPurposeConfig};
 use cukeproof_rollup::messages::{Attachment, ContentEncoding};
 use cukeproof_rollup::{AttachmentId, AttachmentSink, TextKind};
 use tempfile::SpooledTempFile;
 
 use crate::{Pass, Redactor};
 
+const HEAD_DIGITS: usize = 1024;
 const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
+const ANY_PADDING: GeneralPurposeConfig =
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+static BASE64: std::sync::LazyLock<engine::Simd> = std::sync::LazyLock::new(|| engine::Simd::standard(ANY_PADDING));
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+static BASE64: engine::GeneralPurpose = engine::GeneralPurpose::new(&base64::alphabet::STANDARD, ANY_PADDING);
 
 /// Stands between a run's builder and a sink. It lets a [`Redactor`] learn from each attachment, passes pictures on at
 /// once, and holds the others until they are [released](Self::release).
@@ -76,8 +78,7 @@ impl<'s> HeldAttachments<'s> {
 
 impl AttachmentSink for HeldAttachments<'_> {
     fn accept(&mut self, id: AttachmentId, attachment: &Attachment) {
-        let may_hold_text =
-            !(self.redactor.is_off() || attachment.body.is_empty() || Attachment::is_picture_body(&attachment.body));
+        let may_hold_text = !(self.redactor.is_off() || attachment.body.is_empty() || is_picture(attachment));
         let decoded = may_hold_text.then(|| decode_body(attachment));
         // A body that cannot be decoded stays so, for the sink to deal with.
         let encoding = if matches!(decoded, Some(None)) { ContentEncoding::Base64 } else { ContentEncoding::Identity };
@@ -104,6 +105,14 @@ impl fmt::Debug for HeldAttachments<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("HeldAttachments").field("held", &self.held.len()).finish_non_exhaustive()
     }
+}
+
+/// Whether its first bytes show a picture or a video, so that the rest need not be decoded.
+fn is_picture(attachment: &Attachment) -> bool {
+    let is_named_one = ["image/", "video/"].iter().any(|kind| attachment.media_type.starts_with(kind));
+    let head = attachment.body.get(..HEAD_DIGITS).filter(|_| attachment.content_encoding == ContentEncoding::Base64);
+    let is_noise = |head: &str| BASE64.decode(head).is_ok_and(|head| Pass::is_noise(&head));
+    Attachment::is_picture_body(&attachment.body) || (is_named_one && head.is_some_and(is_noise))
 }
 
 /// An attachment's content. None if it claims to be Base64 and is not; line breaks and padding do not matter.

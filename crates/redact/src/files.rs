@@ -35,6 +35,12 @@ impl Pass<'_> {
         Ok(Self::looks_into(&head).then(|| read_within(open()?, &mut { MOST_BYTES })).transpose()?)
     }
 
+    /// Whether it starts with more control characters than any text has, and is not packed.
+    pub(crate) fn is_noise(head: &[u8]) -> bool {
+        let controls = head.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+        controls > head.len() / 20 && !(is_zip(head) || is_gzip(head) || is_utf16(head))
+    }
+
     pub(crate) fn looks_into(head: &[u8]) -> bool {
         let head = &head[..head.len().min(HEAD_BYTES)];
         let is_binary =

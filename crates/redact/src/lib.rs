@@ -18,6 +18,7 @@ mod files;
 mod redaction;
 mod redactor;
 mod scan;
+mod survey;
 mod values;
 
 pub use attachments::{HeldAttachments, decode_body};

@@ -6,6 +6,7 @@ use cukeproof_rollup::{Run, TextKind, TextRewriter, redacted_key};
 
 use crate::Redaction;
 use crate::scan::{self, MASK};
+use crate::survey::Survey;
 use crate::values::spellings;
 
 /// Hides secrets by their names and forms, and wherever else a value that it has learnt occurs.
@@ -55,10 +56,8 @@ impl Redactor {
     /// The text without its secrets. None if it has none.
     pub fn redact(&self, kind: TextKind, text: &str) -> Option<String> {
         let scanned = scan::scan(&self.redaction.names, kind, text).map(|scanned| scanned.text);
-        // The search is limited only by the memory that the values already take.
-        let build = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.values).ok();
         let text = scanned.as_deref().unwrap_or(text);
-        match self.matcher.get_or_init(|| build().filter(|_| !self.values.is_empty())) {
+        match self.matcher() {
             Some(matcher) if matcher.is_match(text) => {
                 let mut hidden = String::with_capacity(text.len());
                 matcher.replace_all_with(text, &mut hidden, |_, _, hidden| {
@@ -89,8 +88,25 @@ impl Redactor {
         if self.is_off() {
             return HashMap::new();
         }
-        run.rewrite_text(&mut Pass::Learn(self));
-        run.rewrite_text(&mut Pass::Redact(self))
+        let mut survey = Survey::new(self);
+        run.rewrite_text(&mut survey);
+        if survey.has_found_any { run.rewrite_text(&mut Pass::Redact(self)) } else { HashMap::new() }
+    }
+
+    /// Learns from a text, and says whether it has anything to hide so far.
+    pub(crate) fn learn_and_check(&mut self, kind: TextKind, text: &str) -> bool {
+        let Some(scanned) = scan::scan(&self.redaction.names, kind, text) else {
+            return self.matcher.get().is_some_and(|it| it.as_ref().is_some_and(|it| it.is_match(text)));
+        };
+        self.remember(scanned.secrets);
+        true
+    }
+
+    /// Finds the values that it has learnt.
+    pub(crate) fn matcher(&self) -> Option<&AhoCorasick> {
+        // The search is limited only by the memory that the values already take.
+        let build = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&self.values).ok();
+        self.matcher.get_or_init(|| build().filter(|_| !self.values.is_empty())).as_ref()
     }
 
     fn remember(&mut self, hidden: impl IntoIterator<Item = String>) {

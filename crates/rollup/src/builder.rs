@@ -26,7 +26,6 @@ pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
 #[derive(Default)]
 pub struct RunBuilder<'s> {
     options: ReadOptions,
-    is_compact: bool,
     detects_reruns: bool,
     progress: Option<Progress>,
     sink: Option<&'s mut dyn AttachmentSink>,
@@ -67,13 +66,15 @@ impl<'s> RunBuilder<'s> {
         self
     }
 
-    /// Whether to keep pickles and step results in a fraction of the memory. The run answers the same either way.
+    /// Whether to keep pickles and step results in a fraction of the memory. The run answers the same either way,
+    /// but for the [steps that rows of Cucumber JSON share](cukeproof_cucumber_json::Converter::share_repeated_steps).
     ///
     /// It suits counting and judging. Asking for a scenario's [pickle](crate::Scenario::pickle), or an attempt's
     /// [results](crate::Attempt::results), makes that one whole again, so it does not suit showing every step.
     #[must_use]
-    pub fn compact(self, is_compact: bool) -> Self {
-        RunBuilder { is_compact, ..self }
+    pub fn compact(mut self, is_compact: bool) -> Self {
+        self.options.compact = is_compact;
+        self
     }
 
     /// Whether any input may be a rerun of those before it, and not only those that are [marked](Input::as_rerun).
@@ -198,7 +199,7 @@ impl<'s> RunBuilder<'s> {
             is_rerun: input.is_rerun(),
             ..Shard::default()
         };
-        let mut assembler = Assembler::new(&origin, self.is_compact);
+        let mut assembler = Assembler::new(&origin, self.options.compact);
         let read = read(&mut |line, message| self.accept(&mut assembler, line, message))?;
         let mut shard = assembler.finish();
         shard.is_from_cucumber_json = read.is_cucumber_json;

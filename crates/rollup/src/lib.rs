@@ -45,6 +45,7 @@ mod losses;
 mod merge;
 mod outcome;
 mod output;
+mod pickle_variant;
 mod pickles;
 mod quarantine;
 mod reasons;

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use cukeproof_gherkin_join::{Documents, Expected, NodePlace};
 use cukeproof_messages::{Id, Location, Pickle, PickleStep, PickleTag};
 
+use crate::identity::wording::steps_digest;
+use crate::pickle_variant::PickleVariant;
 use crate::short_id::{ShortId, ShortIds};
 
 /// A pickle as a [compact](crate::RunBuilder::compact) run keeps it.
@@ -45,6 +47,7 @@ impl Default for Storage {
 enum Stored {
     Whole(Box<Pickle>),
     Compact(CompactPickle),
+    Variant(PickleVariant),
 }
 
 #[derive(Debug)]
@@ -77,6 +80,14 @@ impl Pickles {
             Storage::Whole(pickles) => pickles.push((line, pickle)),
             Storage::Compact(pickles) => {
                 let previous = pickles.last().map(|(_, previous)| previous);
+                let place =
+                    if let Some(Stored::Variant(it)) = previous { it.template } else { pickles.len().wrapping_sub(1) };
+                if let Some(template) = whole_at(pickles, place).filter(|it| PickleVariant::fits(&pickle, it))
+                    && let Some(scenario) = documents.place_of(&pickle.uri, &pickle.ast_node_ids[0])
+                {
+                    let variant = PickleVariant::new(pickle, scenario, (place, template));
+                    return pickles.push((line, Stored::Variant(variant)));
+                }
                 let stored = match place_that_gives(&pickle, documents, &mut self.compiled) {
                     Some(place) => Stored::Compact(CompactPickle::new(pickle, place, previous)),
                     None => Stored::Whole(Box::new(pickle)),
@@ -88,12 +99,10 @@ impl Pickles {
 
     /// Keeps every pickle whole from now on. Call it before a uri gets a second document, which may take its ids.
     pub fn keep_whole(&mut self, documents: &Documents) {
-        if let Storage::Compact(pickles) = &mut self.storage {
-            let whole = |(line, stored)| match stored {
-                Stored::Whole(pickle) => (line, *pickle),
-                Stored::Compact(pickle) => (line, pickle.compile(documents)),
-            };
-            self.storage = Storage::Whole(pickles.drain(..).map(whole).collect());
+        if let Storage::Compact(_) = &self.storage {
+            let whole =
+                (0..self.len()).map(|index| self.get(index, documents)).map(|(line, it)| (line, it.to_pickle()));
+            self.storage = Storage::Whole(whole.collect());
         }
     }
 
@@ -103,6 +112,10 @@ impl Pickles {
             Storage::Compact(pickles) => match &pickles[index] {
                 (line, Stored::Whole(pickle)) => (*line, PickleView::Whole(pickle)),
                 (line, Stored::Compact(pickle)) => (*line, PickleView::Compact(pickle, documents)),
+                (line, Stored::Variant(variant)) => {
+                    let template = whole_at(pickles, variant.template).expect("a whole pickle stays whole");
+                    (*line, PickleView::Variant(variant, template, documents))
+                }
             },
         }
     }
@@ -132,17 +145,23 @@ impl Pickles {
             .collect()
     }
 
-    /// Lets `change` edit the names that are kept apart from the documents.
-    pub fn change_compact_names(&mut self, mut change: impl FnMut(&str) -> Option<String>) {
+    /// Lets `change` edit the texts that are in no document or whole pickle.
+    pub fn change_own_texts(&mut self, mut change: impl FnMut(&str) -> Option<String>) {
         let Storage::Compact(pickles) = &mut self.storage else { return };
         for (_, stored) in pickles {
-            if let Stored::Compact(pickle) = stored
-                && let Some(name) = change(&pickle.name)
-            {
-                pickle.name = name.into();
+            match stored {
+                Stored::Compact(pickle) => {
+                    pickle.name = change(&pickle.name).map_or(std::mem::take(&mut pickle.name), Into::into)
+                }
+                Stored::Variant(variant) => variant.change_texts(&mut change),
+                Stored::Whole(_) => {}
             }
         }
     }
+}
+
+fn whole_at(pickles: &[(u64, Stored)], place: usize) -> Option<&Pickle> {
+    if let (_, Stored::Whole(pickle)) = pickles.get(place)? { Some(pickle) } else { None }
 }
 
 /// The scenario or row that compiles to this very pickle.
@@ -216,6 +235,8 @@ impl CompactPickle {
 pub(crate) enum PickleView<'a> {
     Whole(&'a Pickle),
     Compact(&'a CompactPickle, &'a Documents),
+    /// With its template.
+    Variant(&'a PickleVariant, &'a Pickle, &'a Documents),
 }
 
 impl<'a> PickleView<'a> {
@@ -223,14 +244,31 @@ impl<'a> PickleView<'a> {
         match self {
             Self::Whole(pickle) => pickle,
             Self::Compact(pickle, documents) => pickle.whole.get_or_init(|| Box::new(pickle.compile(documents))),
+            Self::Variant(variant, template, documents) => variant.whole(template, documents),
+        }
+    }
+
+    fn to_pickle(self) -> Pickle {
+        match self {
+            Self::Whole(pickle) => pickle.clone(),
+            Self::Compact(pickle, documents) => pickle.compile(documents),
+            Self::Variant(variant, template, documents) => variant.to_pickle(template, documents),
+        }
+    }
+
+    pub fn steps_digest(self) -> u64 {
+        if let Self::Variant(variant, template, _) = self {
+            variant.steps_digest(template)
+        } else {
+            self.inspect(steps_digest)
         }
     }
 
     /// Looks at the whole pickle, without keeping it so.
     pub fn inspect<T>(self, look: impl FnOnce(&Pickle) -> T) -> T {
         match self {
-            Self::Compact(pickle, documents) if pickle.whole.get().is_none() => look(&pickle.compile(documents)),
-            _ => look(self.whole()),
+            Self::Whole(pickle) => look(pickle),
+            _ => look(&self.to_pickle()),
         }
     }
 
@@ -246,7 +284,7 @@ impl<'a> PickleView<'a> {
 
     pub fn uri(self) -> &'a str {
         match self {
-            Self::Whole(pickle) => &pickle.uri,
+            Self::Whole(pickle) | Self::Variant(_, pickle, _) => &pickle.uri,
             Self::Compact(pickle, documents) => {
                 documents.as_slice()[pickle.place.document_index()].uri.as_deref().unwrap_or_default()
             }
@@ -257,12 +295,13 @@ impl<'a> PickleView<'a> {
         match self {
             Self::Whole(pickle) => &pickle.name,
             Self::Compact(pickle, _) => &pickle.name,
+            Self::Variant(variant, ..) => &variant.name,
         }
     }
 
     pub fn tags(self) -> &'a [PickleTag] {
         match self {
-            Self::Whole(pickle) => &pickle.tags,
+            Self::Whole(pickle) | Self::Variant(_, pickle, _) => &pickle.tags,
             Self::Compact(pickle, _) => &pickle.tags,
         }
     }
@@ -271,6 +310,7 @@ impl<'a> PickleView<'a> {
         match self {
             Self::Whole(pickle) => pickle.location,
             Self::Compact(pickle, _) => pickle.location,
+            Self::Variant(variant, ..) => variant.location,
         }
     }
 
@@ -279,13 +319,14 @@ impl<'a> PickleView<'a> {
         let place = match self {
             Self::Whole(pickle) => documents.place_of(&pickle.uri, pickle.ast_node_ids.last()?)?,
             Self::Compact(pickle, _) => pickle.place,
+            Self::Variant(variant, ..) => variant.place,
         };
         Some((place.document_index(), documents.expected_at(place)?))
     }
 
     pub fn step_count(self) -> usize {
         match self {
-            Self::Whole(pickle) => pickle.steps.len(),
+            Self::Whole(pickle) | Self::Variant(_, pickle, _) => pickle.steps.len(),
             Self::Compact(pickle, _) => pickle.step_ids.len(),
         }
     }
@@ -294,6 +335,7 @@ impl<'a> PickleView<'a> {
         match self {
             Self::Whole(pickle) => pickle.steps.get(index).is_some_and(|step| step.id == *id),
             Self::Compact(pickle, _) => pickle.step_ids.get(index) == Some(id.into()),
+            Self::Variant(variant, ..) => variant.step_ids.get(index) == Some(id.into()),
         }
     }
 
@@ -301,6 +343,7 @@ impl<'a> PickleView<'a> {
         (0..self.step_count()).filter_map(move |index| match self {
             Self::Whole(pickle) => Some((&pickle.steps[index].id).into()),
             Self::Compact(pickle, _) => pickle.step_ids.get(index),
+            Self::Variant(variant, ..) => variant.step_ids.get(index),
         })
     }
 }

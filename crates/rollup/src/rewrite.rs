@@ -5,6 +5,7 @@ use cukeproof_messages::{self as messages, Exception, Group, Pickle, TestStepRes
 use foldhash::HashMap;
 
 use crate::identity::key::{self, SEPARATOR};
+use crate::identity::wording::texts_mut;
 use crate::{Attachment, Attempt, Run, Scenario, Shard, cause_digest, redacted_key};
 
 /// Where a text comes from.
@@ -26,6 +27,11 @@ pub trait TextRewriter {
 
     /// Whether an outline's step could need rewriting once a row's values are filled in, even if neither does alone.
     fn may_rewrite_when_filled(&mut self, template: &str) -> bool;
+
+    /// Whether it never replaces a text. It is then spared the keys, whose parts it sees elsewhere.
+    fn only_reads(&self) -> bool {
+        false
+    }
 }
 
 impl Run {
@@ -34,9 +40,12 @@ impl Run {
     pub fn rewrite_text(&mut self, rewriter: &mut dyn TextRewriter) -> std::collections::HashMap<String, String> {
         let mut new_keys = std::collections::HashMap::new();
         let mut editor = Editor { rewriter, has_changed: false };
-        let keys: Vec<_> = self.all_scenarios().map(|scenario| editor.key(scenario)).collect();
-        for (entry, key) in self.roster.iter_mut().zip(keys) {
-            if let Some(key) = key {
+        let needs_keys = !editor.rewriter.only_reads();
+        let keys: Vec<_> =
+            self.all_scenarios().take_while(|_| needs_keys).map(|scenario| editor.key(scenario)).collect();
+        let mut keys = keys.into_iter();
+        for entry in &mut self.roster {
+            if let Some(key) = keys.next().flatten() {
                 new_keys.insert(entry.key.to_string(), key.clone());
                 (entry.key, entry.shared_key) = (key.into(), None);
             }
@@ -103,7 +112,7 @@ impl Editor<'_> {
         };
         let pickles = shard.pickles.whole_mut(documents, is_at_risk);
         pickles.into_iter().for_each(|pickle| self.pickle(pickle));
-        shard.pickles.change_compact_names(|name| self.rewriter.rewrite(TextKind::Feature, name));
+        shard.pickles.change_own_texts(|text| self.rewriter.rewrite(TextKind::Feature, text));
         for feature in shard.documents.as_mut_slice().iter_mut().filter_map(|document| document.feature.as_mut()) {
             self.feature(feature);
         }
@@ -113,22 +122,16 @@ impl Editor<'_> {
 
     fn pickle(&mut self, pickle: &mut Pickle) {
         self.edit(TextKind::Feature, &mut pickle.name);
-        for step in &mut pickle.steps {
-            self.edit(TextKind::Feature, &mut step.text);
-            let Some(argument) = &mut step.argument else { continue };
-            self.edit_all(TextKind::Feature, argument.doc_string.iter_mut().map(|it| &mut it.content));
-            let rows = argument.data_table.iter_mut().flat_map(|table| &mut table.rows);
-            self.edit_all(TextKind::Feature, rows.flat_map(|row| &mut row.cells).map(|cell| &mut cell.value));
-        }
+        self.edit_all(TextKind::Feature, texts_mut(pickle));
     }
 
     fn feature(&mut self, feature: &mut messages::Feature) {
         self.edit_all(TextKind::Feature, [&mut feature.name, &mut feature.description]);
         for child in &mut feature.children {
-            self.child(child.background.as_mut(), child.scenario.as_mut());
+            self.child(child.background.as_deref_mut(), child.scenario.as_mut());
             if let Some(rule) = &mut child.rule {
                 self.edit_all(TextKind::Feature, [&mut rule.name, &mut rule.description]);
-                rule.children.iter_mut().for_each(|it| self.child(it.background.as_mut(), it.scenario.as_mut()));
+                rule.children.iter_mut().for_each(|it| self.child(it.background.as_deref_mut(), it.scenario.as_mut()));
             }
         }
     }

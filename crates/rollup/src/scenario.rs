@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use crate::identity::split_project;
-use crate::identity::wording::steps_digest;
 use crate::pickles::PickleView;
 use crate::repeats::{each_repeat, judge, separate_repeats};
 use crate::roster::ScenarioEntry;
@@ -119,8 +118,20 @@ impl<'a> Scenario<'a> {
         self.entry.is_converted
     }
 
+    /// Whether its feature and its status say all that is known of its steps, but for their times: it ran once as it
+    /// is written, each step has that status, and nothing left a message or an attachment. It is known only in a
+    /// [compact](crate::RunBuilder::compact) run.
+    pub fn has_no_details(self) -> bool {
+        let Some(only) = self.last_attempt().filter(|_| self.attempts().len() == 1) else { return false };
+        matches!(self.pickle_view(), Some(PickleView::Compact(..)))
+            && matches!(self.status(), Status::Passed | Status::Skipped)
+            && only.record.attached.is_none()
+            && only.results_with_text().next().is_none()
+            && only.recorded_steps().all(|step| step.is_hook() || step.status() == self.status())
+    }
+
     pub(crate) fn steps_digest(self) -> u64 {
-        self.pickle_view().map_or(0, |pickle| pickle.inspect(steps_digest))
+        self.pickle_view().map_or(0, PickleView::steps_digest)
     }
 
     /// How many Gherkin steps its pickle has, those of backgrounds included.

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
-use cukeproof_cucumber_json::Converter;
+use cukeproof_cucumber_json::{Conversion, ConvertError, Converter};
 use cukeproof_inputs::{Contents, Format, Results};
 use cukeproof_messages::{Message, ProblemKind, ReadError, ReadLog, Reader};
 
@@ -17,6 +17,7 @@ type LocalVisit<'a> = &'a mut dyn FnMut(u64, Message);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ReadOptions {
     pub strict: bool,
+    pub compact: bool,
     pub attachment_bodies: bool,
     pub picture_bodies: bool,
     pub match_arguments: bool,
@@ -27,6 +28,7 @@ impl Default for ReadOptions {
     fn default() -> Self {
         ReadOptions {
             strict: false,
+            compact: false,
             attachment_bodies: false,
             picture_bodies: true,
             match_arguments: false,
@@ -52,7 +54,12 @@ pub(crate) struct StreamLog {
 
 impl ReadOptions {
     pub fn read(self, name: &str, input: impl Read + Send, visit: Visit<'_>) -> Result<StreamLog, OpenError> {
-        self.read_with(name, input, visit, |reader, visit| {
+        let convert = |converter: Converter, input: &mut _, mut visit: Visit<'_>, log: &mut _| match self.threads.get()
+        {
+            1 => converter.convert(input, counting(log, &mut visit)),
+            _ => converter.convert_parallel(input, counting(log, &mut visit)),
+        };
+        self.read_with(name, input, visit, convert, |reader, visit| {
             reader.read_parallel(self.threads, |entry| visit(entry.line, entry.message))
         })
     }
@@ -63,7 +70,9 @@ impl ReadOptions {
         input: impl Read,
         visit: LocalVisit<'_>,
     ) -> Result<StreamLog, OpenError> {
-        self.read_with(name, input, visit, |mut reader, visit| {
+        let convert =
+            |converter: Converter, input: &mut _, visit, log: &mut _| converter.convert(input, counting(log, visit));
+        self.read_with(name, input, visit, convert, |mut reader, visit| {
             reader.try_for_each(|entry| entry.map(|entry| visit(entry.line, entry.message)))?;
             Ok(reader.finish())
         })
@@ -73,7 +82,8 @@ impl ReadOptions {
         self,
         name: &str,
         input: R,
-        mut visit: V,
+        visit: V,
+        convert: impl FnOnce(Converter, &mut UntilDamaged<R>, V, &mut ReadLog) -> Result<Conversion, ConvertError>,
         drive: impl FnOnce(Reader<&mut UntilDamaged<R>>, V) -> Result<ReadLog, ReadError>,
     ) -> Result<StreamLog, OpenError> {
         let unreadable = |source| OpenError::Stream { name: name.to_owned(), source };
@@ -88,7 +98,12 @@ impl ReadOptions {
         };
         let mut input = UntilDamaged { contents, is_gzip, damage: None };
         let read = if is_cucumber_json {
-            self.convert(name, &mut input, &mut visit)?
+            let converter =
+                Converter::new().keep_attachment_bodies(self.attachment_bodies).share_repeated_steps(self.compact);
+            let mut log = ReadLog::default();
+            let conversion = convert(converter, &mut input, visit, &mut log);
+            let conversion = conversion.map_err(|cause| OpenError::CucumberJson { name: name.to_owned(), cause })?;
+            StreamLog::of_conversion(name, log, &conversion)
         } else {
             let reader = Reader::new(&mut input)
                 .strict(self.strict)
@@ -99,21 +114,23 @@ impl ReadOptions {
         };
         Ok(StreamLog { damage: input.damage, ..read })
     }
+}
 
-    fn convert(self, name: &str, input: impl Read, visit: LocalVisit<'_>) -> Result<StreamLog, OpenError> {
-        let mut log = ReadLog::default();
-        let converter = Converter::new().keep_attachment_bodies(self.attachment_bodies);
-        let conversion = converter.convert(input, |line, message| {
-            log.count(&message);
-            visit(line, message);
-        });
-        let conversion = conversion.map_err(|cause| OpenError::CucumberJson { name: name.to_owned(), cause })?;
+fn counting(log: &mut ReadLog, mut visit: impl FnMut(u64, Message)) -> impl FnMut(u64, Message) {
+    move |line, message| {
+        log.count(&message);
+        visit(line, message);
+    }
+}
+
+impl StreamLog {
+    fn of_conversion(name: &str, log: ReadLog, conversion: &Conversion) -> StreamLog {
         let warnings = conversion
             .warnings
             .iter()
             .map(|it| Warning { count: it.count, ..Warning::new(name, it.line, it.to_string()) });
         let cut_short_at = conversion.cut_short_at;
-        Ok(StreamLog {
+        StreamLog {
             log,
             warnings: warnings.collect(),
             is_cucumber_json: true,
@@ -121,11 +138,9 @@ impl ReadOptions {
             lost_line: conversion.lost_line,
             is_of_partial_run: conversion.is_of_partial_run,
             ..StreamLog::default()
-        })
+        }
     }
-}
 
-impl StreamLog {
     fn of_messages(name: &str, log: ReadLog) -> StreamLog {
         let mut read = StreamLog::default();
         for problem in log.problems() {

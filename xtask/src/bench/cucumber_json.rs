@@ -1,4 +1,4 @@
-//! Cucumber JSON of the same scenarios with and without screenshots, to show that memory does not follow embeddings.
+//! The same runs as Cucumber JSON, against a script that only parses it and counts.
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -6,14 +6,10 @@ use serde_json::Value;
 use super::Bench;
 use super::measure::in_turn;
 
-const WORKLOADS: [&str; 2] = ["usual", "screenshots"];
+const WORKLOADS: [&str; 2] = ["large", "screenshots"];
 
 /// `NAME` stands for a workload.
-const JOBS: [&str; 3] = [
-    "summary cucumber-json/NAME.json",
-    "report cucumber-json/NAME.json -o site-json-NAME",
-    "cucumber-json NAME/run.ndjson",
-];
+const OTHER_JOBS: [&str; 2] = ["report cucumber-json/NAME.json -o site-json-NAME", "cucumber-json NAME/run.ndjson"];
 
 impl Bench<'_> {
     pub(super) fn cucumber_json(&self) -> Result<()> {
@@ -26,8 +22,14 @@ impl Bench<'_> {
             let bytes = self.shell.current_dir().join(&json).metadata()?.len();
             println!("{json}: {} scenarios, {} MB", counts["total"], bytes / 1_000_000);
         }
-        println!("\n| Job | `usual` | `screenshots` |\n|---|---|---|");
-        for job in JOBS {
+        println!("\n| Job | cukeproof | `count.js` | Times faster |\n|---|---|---|---|");
+        for json in WORKLOADS.map(|name| format!("cucumber-json/{name}.json")) {
+            let script = self.shell.cmd("node").args(["--max-old-space-size=8192", "count.js", &json]);
+            let [ours, script] = in_turn(self.shell, self.runs, [self.ours(&format!("summary {json}")), script])?;
+            println!("| `summary {json}` | {ours} | {script} | {:.1} |", script.seconds / ours.seconds);
+        }
+        println!("\n| Job | `large` | `screenshots` |\n|---|---|---|");
+        for job in OTHER_JOBS {
             let commands = WORKLOADS.map(|name| self.ours(&job.replace("NAME", name)));
             let [without, with] = in_turn(self.shell, self.runs, commands)?;
             println!("| `{job}` | {without} | {with} |");

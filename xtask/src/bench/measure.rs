@@ -59,7 +59,10 @@ pub fn once(program: OsString, arguments: Vec<OsString>) -> Result<()> {
     let start = Instant::now();
     let used = command.spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
-    ensure!(used.status.success(), "{command:?} ended with {}: {}", used.status, fs::read_to_string("errors")?);
+    // `ci` fails on the workloads, as it should, with 1 and no error.
+    let is_done =
+        used.status.success() || (used.status.code() == Some(1) && command.get_args().next() == Some("ci".as_ref()));
+    ensure!(is_done, "{command:?} ended with {}: {}", used.status, fs::read_to_string("errors")?);
     println!("[{seconds}, {}]", used.rusage.maxrss as f64 / f64::from(1 << 20));
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod cucumber_json;
 mod history;
+mod many_files;
 pub mod measure;
 mod traces;
 mod workloads;
@@ -30,6 +31,7 @@ const AGAINST_OURSELVES: &[(&str, &str)] = &[
     ("verify steps-1k/run.json", "verify steps-10k/run.json"),
     ("verify large/run.json", "verify large/run.json -j 1"),
     ("summary large/run.ndjson", "summary large.ndjson.gz"),
+    ("report large/run.ndjson -o site-large", "ci large/run.ndjson -o ci-large"),
     ("verify reports-1000", "verify reports-1000 -j 1"),
     ("matrix reports-200 -o site-matrix", "matrix reports-200 -o site-matrix -j 1"),
 ];
@@ -42,8 +44,8 @@ struct Bench<'a> {
     runs: usize,
 }
 
-pub fn run(shell: &Shell, runs: usize) -> Result<()> {
-    let bench = Bench { shell, cukeproof: crate::build_cli(shell, "release")?, runs };
+pub fn run(shell: &Shell, runs: usize, profile: &str) -> Result<()> {
+    let bench = Bench { shell, cukeproof: crate::build_cli(shell, profile)?, runs };
     let folder = shell.create_dir("target/bench")?;
     {
         let _folder = shell.push_dir(&folder);
@@ -53,6 +55,8 @@ pub fn run(shell: &Shell, runs: usize) -> Result<()> {
         bench.against_the_hash()?;
         bench.against_ourselves()?;
         bench.cucumber_json()?;
+        bench.many_files()?;
+        bench.sizes()?;
         traces::run(&bench)?;
         history::run(&bench)?;
     }
@@ -116,6 +120,15 @@ impl Bench<'_> {
             let [first, second] = in_turn(self.shell, self.runs, [self.ours(job), self.ours(other)])?;
             println!("| `{job}` | {first} | `{other}` | {second} | {:.1} |", second.seconds / first.seconds);
         }
+        Ok(())
+    }
+
+    fn sizes(&self) -> Result<()> {
+        self.ours("report large/run.ndjson --single-file -o large.html").read()?;
+        let size = |path: PathBuf| anyhow::Ok(self.shell.current_dir().join(path).metadata()?.len() as f64);
+        let site = self.shell.read_dir("site-large")?.into_iter().map(size).sum::<Result<f64>>()?;
+        let single_file = size("large.html".into())? / f64::from(1 << 20);
+        println!("\nThe large run's site is {:.1} MB, and its single file {single_file:.1} MiB.", site / 1e6);
         Ok(())
     }
 

@@ -16,6 +16,8 @@ struct Workload {
     screenshot_kib: usize,
 }
 
+const CLAIM: &[&str] = &["--declare", "@bulky", "--deviation", "One parcel is lost."];
+
 const PLAIN: Workload = Workload { name: "", features: 1, rows: 50, more_steps: 0, screenshot_kib: 0 };
 
 const WORKLOADS: &[Workload] = &[
@@ -40,7 +42,7 @@ pub fn prepare(shell: &Shell, cukeproof: &Path) -> Result<()> {
         eprintln!("Running the workload {}", workload.name);
         let _folder = shell.push_dir(shell.create_dir(workload.name)?);
         workload.run(shell)?;
-        seal(shell, cukeproof, "run.ndjson", workload.name)?;
+        seal(shell, cukeproof, "run.ndjson", workload.name, CLAIM)?;
     }
     shell.write_file("large.ndjson.gz", cmd!(shell, "gzip --stdout large/run.ndjson").output()?.stdout)?;
     for count in [200, 1000] {
@@ -48,18 +50,15 @@ pub fn prepare(shell: &Shell, cukeproof: &Path) -> Result<()> {
         for number in (0..count).filter(|number| !folder.join(format!("{number:04}.json")).exists()) {
             let stream = folder.join(format!("{number:04}.ndjson"));
             fs::copy(shell.current_dir().join("small/run.ndjson"), &stream)?;
-            seal(shell, cukeproof, stream, &format!("provider-{number}"))?;
+            seal(shell, cukeproof, stream, &format!("provider-{number}"), CLAIM)?;
         }
     }
     Ok(())
 }
 
-fn seal(shell: &Shell, cukeproof: &Path, stream: impl AsRef<Path>, provider: &str) -> Result<()> {
-    let stream = stream.as_ref();
-    let claim = "--language javascript --sdk none --control-api in-process --declare @bulky".split(' ');
-    let seal =
-        cmd!(shell, "{cukeproof} seal {stream} --provider {provider} {claim...} --deviation 'One parcel is lost.'");
-    Ok(seal.read().map(drop)?)
+pub fn seal(shell: &Shell, cukeproof: &Path, stream: impl AsRef<Path>, provider: &str, claim: &[&str]) -> Result<()> {
+    let (stream, about) = (stream.as_ref(), "--language javascript --sdk none --control-api in-process".split(' '));
+    Ok(cmd!(shell, "{cukeproof} seal {stream} --provider {provider} {about...} {claim...}").read().map(drop)?)
 }
 
 impl Workload {

@@ -24,7 +24,7 @@ pub struct Args {
     out: PathBuf,
 
     /// The cargo profile to build in
-    #[arg(long, default_value = "release")]
+    #[arg(long, default_value = "dist")]
     profile: String,
 
     /// Let the npm launcher depend on every platform's package, as a release does, and not only on this machine's

@@ -126,7 +126,7 @@ impl Job {
         sink: &mut dyn AttachmentSink,
         match_arguments: bool,
     ) -> anyhow::Result<&'static mut LoadedRun> {
-        let loader = self.loader.clone().keep_detail(true).progress(progress(inputs));
+        let loader = self.loader.clone().progress(progress(inputs));
         let loaded = loader.load_with_attachments(inputs, sink, match_arguments)?;
         drop(loader);
         Ok(self.finish(loaded))

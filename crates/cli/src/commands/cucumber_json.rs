@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
-    let (job, mut bodies) = (args.run.job(threads)?, AttachmentBodies::new());
+    let (job, mut bodies) = (args.run.job(threads)?.with(|loader| loader.keep_detail(true)), AttachmentBodies::new());
     let loaded = job.load_with_attachments(&job.inputs()?, &mut bodies, true)?;
     args.output.apart_from(&loaded.files)?.write(|out| cucumber_json::write(&loaded.run, bodies, out))?;
     Ok(ExitStatus::Success)

@@ -36,7 +36,7 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
         args.output.apart_from(&loaded.files)?.write(|out| writer.write(&loaded.run, out))?;
         return Ok(ExitStatus::Success);
     };
-    let mut attachments = AttachmentWriter::new(&folder);
+    let mut attachments = AttachmentWriter::new(&folder).threads(threads);
     let loaded = job.load_with_attachments(&job.inputs()?, &mut attachments, false)?;
     let (output, links) =
         (args.output.apart_from(&loaded.files)?, AttachmentLinks::new(attachments.finish(loaded)?, &folder));

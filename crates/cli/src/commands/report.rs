@@ -74,7 +74,8 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
 
     let folder = FolderSink::new(&output).protecting(inputs.iter().flat_map(Input::files));
     let (embedded, memory) = (EmbeddedFiles::new(args.max_size << 20), MemorySink::new());
-    let mut attachments = AttachmentWriter::new(if args.single_file { &embedded as &dyn FileSink } else { &folder });
+    let mut attachments =
+        AttachmentWriter::new(if args.single_file { &embedded as &dyn FileSink } else { &folder }).threads(threads);
     let loaded = job.load_with_attachments(&inputs, &mut attachments, false)?;
     args.history.apply(&job.settings, loaded)?;
     let saved = attachments.finish(loaded)?;

@@ -3,7 +3,7 @@
 mod plan;
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use cukeproof_messages::StepStatus;
 
@@ -26,7 +26,7 @@ pub(crate) struct Cases {
     unpaired_backgrounds: HashMap<ScenarioId, Element>,
     unpaired_scenarios: HashMap<ScenarioId, usize>,
     /// The backgrounds that are listed without results, by the lines of their steps.
-    template_backgrounds: HashMap<u32, Rc<Heading>>,
+    template_backgrounds: HashMap<u32, Arc<Heading>>,
     outline_templates: Vec<Element>,
 }
 
@@ -47,7 +47,7 @@ impl Cases {
     }
 
     fn add_background(&mut self, mut background: Element) {
-        let heading = Rc::new(match background.dialect {
+        let heading = Arc::new(match background.dialect {
             // All but the keyword is the scenario's.
             Dialect::Rust => Heading { line: 0, name: String::new(), tags: vec![], ..background.heading.clone() },
             _ => background.heading.clone(),

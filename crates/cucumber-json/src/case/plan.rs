@@ -99,6 +99,8 @@ impl Case {
             Attempt { id: ids.next(), file_line, started, results: BTreeMap::new(), attachments: BTreeMap::new() };
         attempt.attach(None, element.attachments);
         let mut earlier = std::mem::take(&mut self.plan).into_iter().peekable();
+        let steps = element.before.len() + element.steps.len() + element.after.len();
+        self.plan.reserve_exact(steps);
         for step in element.before.into_iter().chain(element.steps).chain(element.after) {
             if step.role.gherkin().is_some() {
                 self.plan.extend(std::iter::from_fn(|| earlier.next_if(|(_, role)| role.gherkin().is_none())));

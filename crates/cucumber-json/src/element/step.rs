@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cukeproof_messages::{Attachment, HookType, StepStatus, TestStepResult};
@@ -28,7 +28,7 @@ pub(crate) struct GherkinStep {
     pub doc_string: Option<DocString>,
     /// Each row's line and cells.
     pub rows: Vec<(u32, Vec<String>)>,
-    pub background: Option<Rc<Heading>>,
+    pub background: Option<Arc<Heading>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,27 +11,42 @@ use cukeproof_messages::{
     Timestamp,
 };
 
-use self::document::DocumentBuilder;
+use self::document::{DocumentBuilder, NodeIds};
 use crate::FeatureNotes;
-use crate::case::{Attempt, Case, Ids};
+use crate::case::{Attempt, Case};
 use crate::element::{Heading, HookSite, Role};
 use crate::read::raw::split_location;
 
-pub(crate) struct Emitter<'v> {
-    visit: &'v mut dyn FnMut(u64, Message),
-    node_ids: Ids,
+pub(crate) struct Emitter<V> {
+    visit: V,
+    shares_repeated_steps: bool,
+    node_ids: NodeIds,
     hook_ids: HashMap<HookSite, Id>,
     /// The earliest start and latest end, since 1970, of the attempts that say when they started.
     span: Option<(Duration, Duration)>,
 }
 
-fn id(kind: &str, number: u64) -> Id {
-    format!("{kind}-{number}").into()
+/// What an id stands for.
+#[derive(Clone, Copy)]
+enum Of {
+    Node,
+    StepNode,
+    Pickle,
+    PickleStep,
+    Case,
+    Step,
+    Hook,
+    Attempt,
 }
 
-impl<'v> Emitter<'v> {
-    pub fn new(visit: &'v mut dyn FnMut(u64, Message)) -> Self {
-        Emitter { visit, node_ids: Ids::default(), hook_ids: HashMap::new(), span: None }
+/// A number, whose last digit keeps the kinds apart.
+fn id(kind: Of, number: u64) -> Id {
+    itoa::Buffer::new().format(number * 10 + kind as u64).into()
+}
+
+impl<V: FnMut(u64, Message)> Emitter<V> {
+    pub fn new(visit: V, shares_repeated_steps: bool) -> Self {
+        Emitter { visit, shares_repeated_steps, node_ids: NodeIds::default(), hook_ids: HashMap::new(), span: None }
     }
 
     pub fn feature(
@@ -41,9 +56,10 @@ impl<'v> Emitter<'v> {
         language: &str,
         heading: &Heading,
         notes: &FeatureNotes,
-        cases: Vec<Case>,
+        mut cases: Vec<Case>,
     ) {
-        let (mut document, pickles) = DocumentBuilder::new(uri, language, &mut self.node_ids).build(heading, &cases);
+        let builder = DocumentBuilder::new(uri, language, &mut self.node_ids);
+        let (mut document, pickles) = builder.build(heading, &mut cases, self.shares_repeated_steps);
         notes.write_to(&mut document);
         (self.visit)(line, Message::GherkinDocument(document));
         for (case, pickle) in cases.iter().zip(pickles) {
@@ -85,14 +101,14 @@ impl<'v> Emitter<'v> {
     fn test_case(&mut self, case: &Case) {
         let mut steps = Vec::with_capacity(case.plan.len());
         for (number, role) in &case.plan {
-            let mut step = TestStep::new(id("step", *number));
+            let mut step = TestStep::new(id(Of::Step, *number));
             match role {
-                Role::Gherkin(_) => step.pickle_step_id = Some(id("pickle-step", *number)),
+                Role::Gherkin(_) => step.pickle_step_id = Some(id(Of::PickleStep, *number)),
                 Role::Hook(site) => step.hook_id = Some(self.declare_hook(case.file_line, site)),
             }
             steps.push(step);
         }
-        let test_case = TestCase::new(id("case", case.id), id("pickle", case.id), steps);
+        let test_case = TestCase::new(id(Of::Case, case.id), id(Of::Pickle, case.id), steps);
         (self.visit)(case.file_line, Message::TestCase(test_case));
     }
 
@@ -104,7 +120,7 @@ impl<'v> Emitter<'v> {
         let mut source = SourceReference::new();
         source.uri = (!path.is_empty()).then(|| path.to_owned());
         source.location = (code_line > 0).then(|| Location::new(code_line));
-        let hook_id = id("hook", self.hook_ids.len() as u64);
+        let hook_id = id(Of::Hook, self.hook_ids.len() as u64);
         let mut hook = Hook::new(hook_id.clone(), source);
         (hook.hook_type, hook.name) = (site.hook_type, site.name.clone());
         (self.visit)(line, Message::Hook(Box::new(hook)));
@@ -113,9 +129,9 @@ impl<'v> Emitter<'v> {
     }
 
     fn attempt(&mut self, case: &Case, mut attempt: Attempt, number: u32, is_retried: bool) {
-        let (line, attempt_id) = (attempt.file_line, id("attempt", attempt.id));
+        let (line, attempt_id) = (attempt.file_line, id(Of::Attempt, attempt.id));
         let start = attempt.started.unwrap_or_default();
-        let started = TestCaseStarted::new(attempt_id.clone(), id("case", case.id), number, start);
+        let started = TestCaseStarted::new(attempt_id.clone(), id(Of::Case, case.id), number, start);
         (self.visit)(line, Message::TestCaseStarted(started));
 
         // The protocol wants a result for a hook that only another attempt lists. This one changes no status.
@@ -126,7 +142,8 @@ impl<'v> Emitter<'v> {
             let result = attempt.results.remove(step);
             let result = result.unwrap_or_else(|| Some(TestStepResult::new(unlisted_hook, Default::default())));
             if result.is_some() {
-                let started = TestStepStarted::new(attempt_id.clone(), id("step", *step), Timestamp::from_epoch(clock));
+                let started =
+                    TestStepStarted::new(attempt_id.clone(), id(Of::Step, *step), Timestamp::from_epoch(clock));
                 (self.visit)(line, Message::TestStepStarted(started));
             }
             let attachments = attempt.attachments.remove(&Some(*step)).unwrap_or_default();
@@ -134,7 +151,7 @@ impl<'v> Emitter<'v> {
             let Some(result) = result else { continue };
             clock = clock.saturating_add(result.duration.into());
             let at = Timestamp::from_epoch(clock);
-            let finished = TestStepFinished::new(attempt_id.clone(), id("step", *step), result, at);
+            let finished = TestStepFinished::new(attempt_id.clone(), id(Of::Step, *step), result, at);
             (self.visit)(line, Message::TestStepFinished(finished));
         }
         let attachments = attempt.attachments.remove(&None).unwrap_or_default();
@@ -150,8 +167,8 @@ impl<'v> Emitter<'v> {
 
     fn attach(&mut self, attempt: &Attempt, step: Option<u64>, attachments: Vec<Attachment>) {
         for mut attachment in attachments {
-            attachment.test_case_started_id = Some(id("attempt", attempt.id));
-            attachment.test_step_id = step.map(|step| id("step", step));
+            attachment.test_case_started_id = Some(id(Of::Attempt, attempt.id));
+            attachment.test_step_id = step.map(|step| id(Of::Step, step));
             (self.visit)(attempt.file_line, Message::Attachment(Box::new(attachment)));
         }
     }

@@ -1,26 +1,34 @@
-//! Parses the JSON as it arrives, and hands over each element before the next is read.
+//! Walks the lists of features and elements, and hands over each element before the next is read.
 
-mod lines;
 pub(crate) mod raw;
 mod values;
+mod window;
 
-use std::fmt;
-use std::io::{self, BufRead, BufReader, Read};
-use std::marker::PhantomData;
+use std::io::Read;
 
-use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::error::Category;
+use serde::de::IgnoredAny;
 
-use self::lines::{LineCounter, Position};
 pub(crate) use self::values::{Body, DroppedBody, KeptBody, TextOr};
+use self::window::{Stop, Window};
 use crate::ConvertError;
 
-/// Receives a feature's elements, and then the feature: most dialects write its name and uri last.
-pub(crate) trait FeatureSink {
-    /// Both fail with the words for a limit that is passed.
-    fn element<B: Body>(&mut self, line: u64, element: raw::Element<B>) -> Result<(), &'static str>;
-    fn feature(&mut self, line: u64, feature: raw::Feature) -> Result<(), &'static str>;
+/// As deep as `serde_json` would read.
+const DEEPEST_LIST: usize = 128;
+
+/// A feature comes after its elements, since most dialects write its name and uri last.
+pub(crate) enum Item<B> {
+    Element(raw::Element<B>),
+    Feature(raw::Feature),
+}
+
+impl<B: Body> Item<B> {
+    /// Of the attachments that are kept.
+    pub fn body_bytes(&self) -> usize {
+        let Item::Element(element) = self else { return 0 };
+        let own = element.embeddings.iter().map(|it| it.data.bytes()).chain(element.output.iter().map(B::bytes));
+        own.sum::<usize>()
+            + [&element.before, &element.steps, &element.after].map(|it| raw::body_bytes(it)).iter().sum::<usize>()
+    }
 }
 
 pub(crate) struct End {
@@ -29,190 +37,180 @@ pub(crate) struct End {
     pub lost_line: Option<u64>,
 }
 
-pub(crate) fn features<B: Body>(input: &mut dyn Read, sink: &mut impl FeatureSink) -> Result<End, ConvertError> {
-    let (position, mut lost_line) = (Position::default(), None);
-    let mut input = BufReader::new(LineCounter::new(input, &position));
-    let mut parser = Parser { sink, position: &position, body: PhantomData::<B> };
-    let mut opening = &b""[..];
-    let error = loop {
-        let mut json = serde_json::Deserializer::from_reader(opening.chain(&mut input));
-        if let Err(error) = json.deserialize_any(Features(&mut parser)) {
-            break error;
-        }
-        match skip_to_next_list(&mut input, &position, &mut lost_line) {
-            Ok(true) => opening = b"[",
-            Ok(false) => return Ok(End { line: position.line.get().max(1), is_cut_short: false, lost_line }),
-            Err(error) => break serde_json::Error::io(error),
-        }
-    };
-    let line = position.line.get().max(1);
-    match (position.passed_limit.get(), error.classify()) {
-        (Some(limit), _) => Err(ConvertError::TooLarge { line, limit }),
-        (_, Category::Eof) => Ok(End { line, is_cut_short: true, lost_line }),
-        (_, Category::Io) => Err(ConvertError::Io { line, cause: error.into() }),
-        (_, Category::Syntax | Category::Data) => {
-            let text = error.to_string();
-            let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
-            Err(ConvertError::Malformed { line, reason: format!("{reason:.200} (column {})", error.column()) })
-        }
-    }
+/// Gives a file's items, each with its line.
+pub(crate) struct Parser<R> {
+    window: Window<R>,
+    /// The lists and objects that are open, outermost first, each with whether it has had a member.
+    open: Vec<(Container, bool)>,
+    /// The feature that is open, with its line.
+    feature: (u64, raw::Feature),
+    has_begun: bool,
+    has_ended: bool,
+    is_cut_short: bool,
+    lost_line: Option<u64>,
 }
 
-/// Passes over what a runner printed after its list. Returns whether another list follows, whose bracket it has read.
-fn skip_to_next_list(input: &mut impl BufRead, position: &Position, lost_line: &mut Option<u64>) -> io::Result<bool> {
-    let mut follows_bracket = false;
-    while let Some(&byte) = input.fill_buf()?.first() {
-        match byte {
-            b'{' if follows_bracket => return Ok(true),
-            b'[' => follows_bracket = true,
-            _ if byte.is_ascii_whitespace() => {}
-            _ => {
-                let mut line = Vec::new();
-                input.read_until(b'\n', &mut line)?;
-                let line = String::from_utf8_lossy(&line);
-                if line.contains("\"steps\"") || cukeproof_messages::mentions_message(&line) {
-                    lost_line.get_or_insert(position.line.get());
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container {
+    Features,
+    Feature,
+    Elements,
+}
+
+impl<R: Read> Parser<R> {
+    pub fn new(input: R) -> Self {
+        let (open, feature, has_begun, has_ended, is_cut_short, lost_line) = Default::default();
+        Parser { window: Window::new(input), open, feature, has_begun, has_ended, is_cut_short, lost_line }
+    }
+
+    /// Nothing follows the end of the input or an error.
+    pub fn next<B: Body>(&mut self) -> Option<Result<(u64, Item<B>), ConvertError>> {
+        while !self.has_ended {
+            match self.step() {
+                Ok(None) => {}
+                Ok(Some(item)) => return Some(Ok(item)),
+                Err(Stop::Error(error)) => {
+                    self.has_ended = true;
+                    return Some(Err(error));
                 }
-                position.of_scenario.take();
-                follows_bracket = false;
-                continue;
+                Err(Stop::CutShort) => (self.has_ended, self.is_cut_short) = (true, true),
             }
         }
-        input.consume(1);
-    }
-    Ok(follows_bracket)
-}
-
-struct Parser<'a, S, B> {
-    sink: &'a mut S,
-    position: &'a Position,
-    body: PhantomData<B>,
-}
-
-/// A list of features, or one by itself.
-struct Features<'p, 'a, S, B>(&'p mut Parser<'a, S, B>);
-
-impl<'de, S: FeatureSink, B: Body> DeserializeSeed<'de> for Features<'_, '_, S, B> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
-        json.deserialize_any(self)
-    }
-}
-
-impl<'de, S: FeatureSink, B: Body> Visitor<'de> for Features<'_, '_, S, B> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a feature or a list of features")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while list.next_element_seed(Features(self.0))?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<(), A::Error> {
-        let (line, mut feature) = (self.0.start_item(), raw::Feature::default());
-        let read = self.0.feature_fields(fields, &mut feature);
         // The failures in a feature that is cut short still count.
-        if read.is_ok() || feature.has_elements {
-            let added = self.0.sink.feature(line, feature);
-            self.0.within_limits(added)?;
+        (self.is_cut_short && self.feature.1.has_elements).then(|| Ok(self.take_feature()))
+    }
+
+    pub fn end(mut self) -> End {
+        End { line: self.window.last_line(), is_cut_short: self.is_cut_short, lost_line: self.lost_line }
+    }
+
+    /// Reads one member of what is open, or its end.
+    fn step<B: Body>(&mut self) -> Result<Option<(u64, Item<B>)>, Stop> {
+        let Some((container, has_member)) = self.open.last_mut() else { return self.next_top_level().map(|()| None) };
+        let (container, is_first) = (*container, !std::mem::replace(has_member, true));
+        let closing = if container == Container::Feature { b'}' } else { b']' };
+        if self.window.eat(closing)? {
+            self.open.pop();
+            return (container == Container::Feature).then(|| self.close_feature()).transpose();
         }
-        read
-    }
-}
-
-impl<S: FeatureSink, B: Body> Parser<'_, S, B> {
-    /// Starts counting the size of a feature or scenario, and returns its line.
-    fn start_item(&self) -> u64 {
-        self.position.of_scenario.take();
-        self.position.line.get()
-    }
-
-    fn within_limits<E: Error>(&self, added: Result<(), &'static str>) -> Result<(), E> {
-        added.inspect_err(|limit| self.position.passed_limit.set(Some(limit))).map_err(E::custom)
+        if !is_first && !self.window.eat(b',')? {
+            return Err(self.window.malformed(&format!("expected `,` or `{}`", char::from(closing))));
+        }
+        if self.window.peek()? == Some(closing) {
+            return Err(self.window.malformed("trailing comma"));
+        }
+        match container {
+            Container::Features => self.open_feature_or_list().map(|()| None),
+            Container::Feature => self.feature_field().map(|()| None),
+            Container::Elements => self.element().map(Some),
+        }
     }
 
-    fn feature_fields<'de, A: MapAccess<'de>>(
-        &mut self,
-        mut fields: A,
-        feature: &mut raw::Feature,
-    ) -> Result<(), A::Error> {
-        while let Some(key) = fields.next_key::<String>()? {
-            match key.as_str() {
-                "elements" => {
-                    feature.has_elements = true;
-                    fields.next_value_seed(Elements(self))?;
+    fn next_top_level(&mut self) -> Result<(), Stop> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            return self.open_feature_or_list();
+        }
+        self.has_ended = !self.skip_to_next_list()?;
+        self.open.push((Container::Features, false));
+        Ok(())
+    }
+
+    /// Passes over what a runner printed after its list. Returns whether another list follows, whose bracket it has read.
+    fn skip_to_next_list(&mut self) -> Result<bool, Stop> {
+        let mut follows_bracket = false;
+        while let Some(byte) = self.window.peek()? {
+            if byte == b'{' && follows_bracket {
+                return Ok(true);
+            }
+            follows_bracket = self.window.eat(b'[')?;
+            if !follows_bracket {
+                let line = self.window.take_line()?;
+                if line.contains("\"steps\"") || cukeproof_messages::mentions_message(&line) {
+                    self.lost_line.get_or_insert(self.window.line());
                 }
-                "uri" => feature.uri = fields.next_value()?,
-                "location" => feature.location = fields.next_value()?,
-                "line" => feature.line = fields.next_value()?,
-                "keyword" => feature.keyword = fields.next_value()?,
-                "name" => feature.name = fields.next_value()?,
-                "description" => feature.description = fields.next_value()?,
-                "language" => feature.language = fields.next_value()?,
-                "metadata" => feature.metadata = fields.next_value()?,
-                "tags" => feature.tags = fields.next_value()?,
-                "status" | "result" => feature.status = fields.next_value()?,
-                "scenarios" | "scenarioResults" | "children" | "steps" => {
-                    return Err(A::Error::custom(format_args!("a feature has `{key}` in place of `elements`")));
-                }
-                _ => drop(fields.next_value::<IgnoredAny>()?),
             }
         }
-        if !feature.has_elements && (feature.keyword.is_empty() || feature.path().is_empty()) {
-            return Err(A::Error::custom("an object has neither `elements`, nor a feature's `keyword` and `uri`"));
+        Ok(follows_bracket)
+    }
+
+    fn open_feature_or_list(&mut self) -> Result<(), Stop> {
+        if self.open.len() > DEEPEST_LIST {
+            return Err(self.window.malformed("recursion limit exceeded"));
+        } else if self.window.eat(b'[')? {
+            self.open.push((Container::Features, false));
+        } else if self.window.eat(b'{')? {
+            self.open.push((Container::Feature, false));
+            self.feature.0 = self.window.line();
+        } else {
+            return Err(self.window.malformed("expected a feature or a list of features"));
         }
         Ok(())
     }
-}
 
-/// A feature's list of elements, or null.
-struct Elements<'p, 'a, S, B>(&'p mut Parser<'a, S, B>);
-
-impl<'de, S: FeatureSink, B: Body> DeserializeSeed<'de> for Elements<'_, '_, S, B> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
-        json.deserialize_any(self)
-    }
-}
-
-impl<'de, S: FeatureSink, B: Body> Visitor<'de> for Elements<'_, '_, S, B> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of scenarios")
+    fn close_feature<B>(&mut self) -> Result<(u64, Item<B>), Stop> {
+        let (_, feature) = &self.feature;
+        if !feature.has_elements && (feature.keyword.is_empty() || feature.path().is_empty()) {
+            return Err(self.window.malformed("an object has neither `elements`, nor a feature's `keyword` and `uri`"));
+        }
+        Ok(self.take_feature())
     }
 
-    fn visit_unit<E: Error>(self) -> Result<(), E> {
+    fn take_feature<B>(&mut self) -> (u64, Item<B>) {
+        let (line, feature) = std::mem::take(&mut self.feature);
+        (line, Item::Feature(feature))
+    }
+
+    fn feature_field(&mut self) -> Result<(), Stop> {
+        let (window, feature) = (&mut self.window, &mut self.feature.1);
+        let key: String = window.value()?;
+        if !window.eat(b':')? {
+            return Err(window.malformed("expected `:`"));
+        }
+        match key.as_str() {
+            "elements" => {
+                feature.has_elements = true;
+                self.elements()?;
+            }
+            "uri" => feature.uri = window.value()?,
+            "location" => feature.location = window.value()?,
+            "line" => feature.line = window.value()?,
+            "keyword" => feature.keyword = window.value()?,
+            "name" => feature.name = window.value()?,
+            "description" => feature.description = window.value()?,
+            "language" => feature.language = window.value()?,
+            "metadata" => feature.metadata = window.value()?,
+            "tags" => feature.tags = window.value()?,
+            "status" | "result" => feature.status = window.value()?,
+            "scenarios" | "scenarioResults" | "children" | "steps" => {
+                return Err(window.malformed(&format!("a feature has `{key}` in place of `elements`")));
+            }
+            _ => drop(window.value::<IgnoredAny>()?),
+        }
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while list.next_element_seed(OneElement(self.0))?.is_some() {}
-        Ok(())
+    /// A feature's list of elements, or null.
+    fn elements(&mut self) -> Result<(), Stop> {
+        if self.window.eat(b'[')? {
+            self.open.push((Container::Elements, false));
+            Ok(())
+        } else if self.window.peek()? == Some(b'n') {
+            self.window.value()
+        } else {
+            Err(self.window.malformed("expected a list of scenarios"))
+        }
     }
-}
 
-struct OneElement<'p, 'a, S, B>(&'p mut Parser<'a, S, B>);
-
-impl<'de, S: FeatureSink, B: Body> DeserializeSeed<'de> for OneElement<'_, '_, S, B> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
-        let line = self.0.start_item();
-        let element = raw::Element::<B>::deserialize(json)?;
+    fn element<B: Body>(&mut self) -> Result<(u64, Item<B>), Stop> {
+        let line = self.window.line();
+        let element: raw::Element<B> = self.window.value()?;
         // Either would pass for a scenario without steps.
         if element.elements.is_some() {
-            return Err(D::Error::custom("a scenario has `elements` of its own"));
+            return Err(self.window.malformed("a scenario has `elements` of its own"));
         }
         if element.steps.is_empty() && element.keyword.is_empty() && element.name.is_empty() {
-            return Err(D::Error::custom("a scenario has no `keyword`, `name` or `steps`"));
+            return Err(self.window.malformed("a scenario has no `keyword`, `name` or `steps`"));
         }
-        let added = self.0.sink.element(line, element);
-        self.0.within_limits(added)
+        Ok((line, Item::Element(element)))
     }
 }

@@ -205,3 +205,11 @@ pub(crate) fn split_location(location: &str) -> (&str, u32) {
 pub(crate) fn line_of(line: Number, location: &Scalar) -> u32 {
     line.as_line().max(split_location(location.as_str()).1)
 }
+
+pub(super) fn body_bytes<B: Body>(steps: &[Step<B>]) -> usize {
+    let of_step = |step: &Step<B>| {
+        let own = step.embeddings.iter().map(|it| it.data.bytes()).chain(step.output.iter().map(B::bytes));
+        own.sum::<usize>() + body_bytes(&step.before) + body_bytes(&step.after)
+    };
+    steps.iter().map(of_step).sum()
+}

@@ -51,7 +51,8 @@ impl<'de> Visitor<'de> for TextVisitor {
     }
 
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Text, E> {
-        Ok(Text(String::from_utf8_lossy(bytes).into_owned()))
+        // Checking is much faster than the lossy conversion.
+        Ok(Text(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Text, A::Error> {
@@ -169,8 +170,9 @@ impl<T> Deref for OrDefault<T> {
 }
 
 /// How an embedding's data or a line of output is read.
-pub(crate) trait Body: Default + for<'de> Deserialize<'de> {
+pub(crate) trait Body: Default + Send + for<'de> Deserialize<'de> {
     fn into_string(self) -> String;
+    fn bytes(&self) -> usize;
 }
 
 pub(crate) type KeptBody = Scalar;
@@ -179,12 +181,20 @@ pub(crate) type KeptBody = Scalar;
 pub(crate) type DroppedBody = IgnoredAny;
 
 impl Body for KeptBody {
+    fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
     fn into_string(self) -> String {
         self.0
     }
 }
 
 impl Body for DroppedBody {
+    fn bytes(&self) -> usize {
+        0
+    }
+
     fn into_string(self) -> String {
         String::new()
     }

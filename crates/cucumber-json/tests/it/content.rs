@@ -91,6 +91,6 @@ fn large_bodies_are_handed_over_before_their_feature_ends_or_not_kept_at_all() {
         sizes
     };
     let body = Some(2_800_000);
-    assert_eq!(sizes(Converter::new().keep_attachment_bodies(true)), [body, body, None, body]);
+    assert_eq!(sizes(Converter::new().keep_attachment_bodies(true)), [body, body, body, None]);
     assert_eq!(sizes(Converter::new()), [None, Some(0), Some(0), Some(0)]);
 }

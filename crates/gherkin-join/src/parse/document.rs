@@ -161,7 +161,7 @@ impl<'a> Parser<'a> {
             let inside = self.background_and_scenarios()?;
             let tags = self.numbered(tags);
             let rule = Rule::new(self.ids.next_id(), location, tags, keyword, name, description, inside);
-            children.push_mut(FeatureChild::new()).rule = Some(rule);
+            children.push_mut(FeatureChild::new()).rule = Some(rule.into());
         }
         let language = self.dialect.language().to_owned();
         Ok(Some(Feature::new(location, self.numbered(tags), language, keyword, name, description, children)))
@@ -172,7 +172,7 @@ impl<'a> Parser<'a> {
         if let Some(Header { location, keyword, name, description, .. }) = self.header(Title::Background)? {
             let steps = self.steps()?;
             let background = Background::new(self.ids.next_id(), location, keyword, name, description, steps);
-            children.push_mut(RuleChild::new()).background = Some(background);
+            children.push_mut(RuleChild::new()).background = Some(background.into());
         }
         while let Some(Header { location, tags, keyword, name, description }) = self.header(Title::Scenario)? {
             let (steps, examples, tags) = (self.steps()?, self.examples()?, self.numbered(tags));

@@ -94,9 +94,9 @@ object! {
     FeatureChild {
         optional {
             /// A rule.
-            rule: Rule = "rule",
+            rule: Box<Rule> = "rule",
             /// The feature's background.
-            background: Background = "background",
+            background: Box<Background> = "background",
             /// A scenario or outline.
             scenario: Scenario = "scenario",
         }
@@ -130,7 +130,7 @@ object! {
     RuleChild {
         optional {
             /// The rule's background.
-            background: Background = "background",
+            background: Box<Background> = "background",
             /// A scenario or outline.
             scenario: Scenario = "scenario",
         }

@@ -148,7 +148,7 @@ fn a_failing_input_is_an_error_on_any_number_of_threads() {
 
 #[test]
 fn a_short_line_cannot_ask_for_unbounded_memory() {
-    let children = "{},".repeat(1_000_000);
+    let children = "{},".repeat(2_000_000);
     let text =
         format!("\n{{\"gherkinDocument\":{{\"feature\":{{\"children\":[{children}{{}}]}}}}}}\n{{\"meta\":{{}}}}\n");
     let error = Reader::new(text.as_bytes()).read_parallel(2.try_into().unwrap(), drop).unwrap_err();

@@ -12,7 +12,8 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
     };
     let is_fraction = |at: usize| at >= 2 && bytes[at - 1] == b'.' && bytes[at - 2].is_ascii_digit();
     let starts = (0..bytes.len().saturating_sub(13))
-        .filter(move |at| matches!(bytes[*at], b'2'..=b'6') && !is_joined(at.checked_sub(1)) && !is_fraction(*at));
+        .filter(move |at| matches!(bytes[*at..], [b'2'..=b'6', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]))
+        .filter(move |at| !is_joined(at.checked_sub(1)) && !is_fraction(*at));
     starts.filter_map(move |start| {
         let places = digit_places(bytes, start);
         let digits: Vec<_> = places.iter().map(|at| bytes[*at] - b'0').collect();

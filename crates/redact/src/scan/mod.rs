@@ -20,7 +20,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use cukeproof_rollup::TextKind;
 pub(crate) use mask::MASK;
 use mask::masked;
@@ -49,7 +49,12 @@ static CLUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
         "identified",
     ];
     let clues = of_syntax.into_iter().chain(names::clues()).chain(shapes::clues());
-    AhoCorasick::builder().ascii_case_insensitive(true).build(clues).expect("few and short patterns")
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::DFA))
+        .prefilter(false)
+        .ascii_case_insensitive(true)
+        .build(clues)
+        .expect("few and short patterns")
 });
 
 /// A text with its secrets masked, and those of them that may be hidden elsewhere too.

@@ -19,12 +19,14 @@ const EXPLANATION_BYTES: usize = 200;
 static SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"((?:(?i:api|secret|access) )?[A-Za-z_-]+)(?: (?:is|was):? ["']?| ["'])([^\s"'<]*[^\s"'<.,;)])"#)
 });
+const VERB: &str = r"(?i:fill|type|enter|set_?value|send_?keys|press_?sequentially)";
+/// The next two patterns take milliseconds and a megabyte to build, which a run with no such call is spared.
+static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{VERB}[ (]")));
 /// `Fill "Password" with "x"`, `fill('#password', 'x')` and `getByLabel('Password').fill('x')`: the field, and the
 /// quote that opens its value.
 static FIELD_THEN_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    let verb = r"(?i:fill|type|enter|set_?value|send_?keys|press_?sequentially)";
     pattern(&format!(
-        r#"(?-u:\b){verb}[ (]([^\r\n]{{1,120}}?)(?:, ?| with )(["'`])|\(([^()\r\n]{{1,120}})\)+\.{verb}\((["'`])"#
+        r#"(?-u:\b){VERB}[ (]([^\r\n]{{1,120}}?)(?:, ?| with )(["'`])|\(([^()\r\n]{{1,120}})\)+\.{VERB}\((["'`])"#
     ))
 });
 /// `Fill "x" getByLabel('Password')` and `type "x" into the password field`: the value, and the field.
@@ -54,6 +56,9 @@ pub(super) fn find(text: &str, names: &Names) -> Vec<Range<usize>> {
         let is_pin = |value: &str| value.len() >= 3 && value.bytes().all(|byte| byte.is_ascii_digit());
         let value = found.get(2).filter(|value| looks_generated(value.as_str()) || is_pin(value.as_str()));
         secrets.extend(value.map(|value| value.range()));
+    }
+    if !CALL.is_match(text) {
+        return secrets;
     }
     let mut at = 0;
     while let Some(found) = FIELD_THEN_VALUE.captures_at(text, at) {

@@ -1,6 +1,7 @@
 //! What every page shares: the shell and its style, status marks, and the way times and users' text are shown.
 
 mod marks;
+mod minified;
 mod page;
 mod text;
 mod time;

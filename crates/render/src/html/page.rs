@@ -3,6 +3,8 @@ use base64::engine::general_purpose::STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
+use super::minified;
+
 const BASE_STYLE: &str = include_str!("base.css");
 const THEME_SCRIPT: &str = include_str!("theme.js");
 
@@ -18,9 +20,8 @@ pub(crate) struct Page<'a> {
 
 impl Page<'_> {
     pub fn around(self, body: Markup) -> Markup {
-        let [theme, script] = [THEME_SCRIPT, self.script].map(minified_script);
-        let style = [&[BASE_STYLE], self.styles].concat().concat();
-        let style = minifier::css::minify(&style).map_or_else(|_| style.clone(), |it| it.to_string());
+        let [theme, script] = [THEME_SCRIPT, self.script].map(minified::script);
+        let style = minified::style(&[&[BASE_STYLE], self.styles].concat().concat());
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -48,10 +49,6 @@ impl Page<'_> {
 /// The switch between light and dark, which the shell's script shows and runs.
 pub(crate) fn theme_button() -> Markup {
     html! { button #theme title="Switch between light and dark" { "◐ Theme" } }
-}
-
-fn minified_script(source: &str) -> String {
-    minifier::js::minify(source).map_or_else(|_| source.to_owned(), |it| it.to_string())
 }
 
 fn policy(theme: &str, script: &str) -> String {

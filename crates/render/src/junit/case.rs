@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cukeproof_rollup::{Attempt, Scenario, Status};
 
-use super::AttachmentLinks;
+use super::attachments::AttachmentLinks;
 use super::names::CaseName;
 use crate::failures::{self, RunFailure};
 

@@ -3,6 +3,7 @@
 mod attachments;
 mod case;
 mod names;
+mod text;
 mod xml;
 
 use std::io::{self, Write};

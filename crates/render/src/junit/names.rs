@@ -3,7 +3,7 @@
 use cukeproof_rollup::{Run, Scenario, Status};
 use foldhash::{HashMap, HashSet};
 
-use super::xml::attribute;
+use super::text::attribute;
 use crate::failures::{RUN_NAME, RunFailure};
 
 const UNNAMED_FEATURE: &str = "(unnamed feature)";

@@ -96,14 +96,24 @@ impl<'a> Case<'a> {
     /// Whether a feature has its steps, and not only the run.
     pub fn is_written(&self) -> bool {
         match self.subject {
-            Subject::Scenario(scenario) => scenario.lineage().is_some(),
+            Subject::Scenario(scenario) => scenario.written().is_some_and(|it| !it.scenario.steps.is_empty()),
             Subject::Test(_) => false,
             Subject::Absent => true,
         }
     }
 
+    /// Whether its outline and its status say all that there is to say of it.
+    pub fn is_row_without_details(&self, joined: &Joined) -> bool {
+        let Subject::Scenario(scenario) = self.subject else { return false };
+        !self.cells.is_empty() && scenario.has_no_details() && joined.evidence(scenario, 0).is_none()
+    }
+
     pub fn environment(&self) -> Option<&'a str> {
         if let Subject::Scenario(scenario) = self.subject { scenario.environment() } else { None }
+    }
+
+    pub fn line(&self) -> Option<u32> {
+        if let Subject::Scenario(scenario) = self.subject { scenario.line() } else { None }
     }
 
     pub fn differs_only_in_environment(&self, other: &Self) -> bool {

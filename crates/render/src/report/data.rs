@@ -63,7 +63,7 @@ impl<'a> ReportData<'a> {
         }
     }
 
-    /// A run with its verdicts, traffic, trends, owners and links. Load it [with detail](cukeproof_load::Loader::keep_detail).
+    /// A run with its verdicts, traffic, trends, owners and links.
     pub fn of(loaded: &'a LoadedRun) -> Self {
         let LoadedRun { run, verifications, joined, context, .. } = loaded;
         let results = run.shards().iter().map(Shard::name).chain(verifications.iter().map(Verification::path));

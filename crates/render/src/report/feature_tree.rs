@@ -121,7 +121,7 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
     let mut loose: IndexMap<&str, Vec<Node<'a>>> = IndexMap::new();
     for scenario in run.all_scenarios() {
         let case = Case::of_scenario(scenario, data);
-        match scenario.lineage().and_then(|it| first_places.get(&place(it.scenario, it.example.map(|it| it.row)))) {
+        match scenario.written().and_then(|it| first_places.get(&place_of(&it))) {
             Some(place) => cases.entry(*place).or_default().push(case),
             None => {
                 let node =
@@ -186,12 +186,12 @@ fn file<'a>(feature: &'a messages::Feature, path: &str, cases: &mut Cases<'a>) -
     let mut file = Node::new(NodeKind::File, &feature.keyword, &feature.name, &feature.description, &feature.tags);
     (file.path, file.language) = (path.to_owned(), Some(feature.language.as_str()));
     for child in &feature.children {
-        file.children.extend(child.background.iter().map(background));
+        file.children.extend(child.background.as_deref().map(background));
         file.children.extend(child.scenario.iter().filter_map(|it| scenario(it, path, cases)));
         if let Some(rule) = &child.rule {
             let mut node = Node::new(NodeKind::Rule, &rule.keyword, &rule.name, &rule.description, &rule.tags);
             for child in &rule.children {
-                node.children.extend(child.background.iter().map(background));
+                node.children.extend(child.background.as_deref().map(background));
                 node.children.extend(child.scenario.iter().filter_map(|it| scenario(it, path, cases)));
             }
             file.children.push(node);

@@ -13,7 +13,7 @@
 //! let sink = MemorySink::new();
 //! let mut writer = AttachmentWriter::new(&sink);
 //! let inputs = [Input::bytes("upload", upload)];
-//! let loaded = Loader::new().keep_detail(true).load_with_attachments(&inputs, &mut writer, false)?;
+//! let loaded = Loader::new().load_with_attachments(&inputs, &mut writer, false)?;
 //! let saved = writer.finish(&loaded)?;
 //!
 //! let written = ReportData::of(&loaded).attachments(&saved).title("The shop").draw(&sink)?;
@@ -30,6 +30,7 @@ mod data;
 mod environments;
 mod error;
 mod feature_tree;
+mod jobs;
 mod listed;
 mod logged;
 mod node;

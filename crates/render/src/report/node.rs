@@ -70,7 +70,7 @@ impl<'a> Node<'a> {
         self.children.dedup_by(|later, first| {
             let texts = |node: &Node<'a>| node.steps.iter().map(|step| &step.text);
             let is_same = (later.kind, later.line, later.name) == (first.kind, first.line, first.name)
-                && (later.kind == NodeKind::Background || texts(later).eq(texts(first)));
+                && (later.line > 0 || (!later.steps.is_empty() && texts(later).eq(texts(first))));
             if is_same {
                 first.own.append(&mut later.own);
             }

@@ -40,7 +40,7 @@ impl<'a> Overview<'a> {
         }
         let services: BTreeSet<_> = tree.cases.iter().flat_map(|case| case.services(data.joined)).collect();
         Overview {
-            paging: if may_split { Paging::new(&tree, data.joined) } else { Paging::default() },
+            paging: Paging::new(&tree, data, may_split),
             counts: tree.counts(0..tree.cases.len()),
             look: match data.not_counted {
                 Some(_) => Look::NOT_COUNTED,

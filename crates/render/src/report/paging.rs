@@ -1,16 +1,18 @@
-//! Splits a report that a browser would be slow to open.
+//! Lightens and splits a report that a browser would be slow to open.
 
 use std::ops::Range;
 
 use cukeproof_captures::Joined;
 
 use super::case::{Case, Subject};
+use super::data::ReportData;
 use super::feature_tree::FeatureTree;
 use super::node::Node;
 
 /// Weights are in steps, or what takes a browser as long to draw.
 const HEAVIEST_WHOLE: usize = 12_000;
 const HEAVIEST_PART: usize = 8000;
+const BRIEF_ROW_WEIGHT: usize = 5;
 const CALL_WEIGHT: usize = 8;
 
 /// Which of a report's two documents a page belongs to.
@@ -40,17 +42,26 @@ impl PageKind {
 }
 
 /// The cases on each part. With no parts, the first pages hold them all.
-#[derive(Default)]
 pub(super) struct Paging {
     pub parts: Vec<Range<usize>>,
+    /// For each case of a heavy run, whether it is an outline's row whose steps the page does not repeat.
+    brief_rows: Vec<bool>,
 }
 
 impl Paging {
     /// A feature is split only if it is too heavy for a part of its own.
-    pub fn new(tree: &FeatureTree<'_>, joined: &Joined) -> Self {
-        let weights: Vec<usize> = tree.cases.iter().map(|case| weight(case, joined)).collect();
-        let mut parts = Vec::new();
-        if weights.iter().sum::<usize>() > HEAVIEST_WHOLE {
+    pub fn new(tree: &FeatureTree<'_>, data: &ReportData<'_>, may_split: bool) -> Self {
+        let mut weights: Vec<usize> = tree.cases.iter().map(|case| weight(case, data.joined)).collect();
+        let (mut parts, mut brief_rows) = (Vec::new(), Vec::new());
+        if weights.iter().sum::<usize>() > HEAVIEST_WHOLE && !data.include_hooks {
+            brief_rows.extend(tree.cases.iter().map(|case| case.is_row_without_details(data.joined)));
+            weights
+                .iter_mut()
+                .zip(&brief_rows)
+                .filter(|(_, is_brief)| **is_brief)
+                .for_each(|(it, _)| *it = BRIEF_ROW_WEIGHT);
+        }
+        if may_split && weights.iter().sum::<usize>() > HEAVIEST_WHOLE {
             let (mut start, mut load) = (0, 0);
             for feature in &tree.features {
                 let whole: usize = weights[feature.cases.clone()].iter().sum();
@@ -65,7 +76,15 @@ impl Paging {
             }
             parts.push(start..weights.len());
         }
-        Paging { parts }
+        Paging { parts, brief_rows }
+    }
+
+    pub fn is_brief_row(&self, case: usize) -> bool {
+        self.brief_rows.get(case) == Some(&true)
+    }
+
+    pub fn has_brief_rows(&self) -> bool {
+        self.brief_rows.contains(&true)
     }
 
     /// The part that holds the case at this place.
@@ -89,7 +108,7 @@ impl Paging {
 
 fn weight(case: &Case<'_>, joined: &Joined) -> usize {
     let steps = match case.subject {
-        Subject::Scenario(it) => it.pickle().map_or(0, |pickle| pickle.steps.len()) * it.attempts().len().max(1),
+        Subject::Scenario(it) => it.step_count() * it.attempts().len().max(1),
         Subject::Test(test) => test.attempts.iter().map(|attempt| attempt.steps.len()).sum(),
         Subject::Absent => 0,
     };

@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
 
 use cukeproof_rollup::{Counts, Outcome, Status};
 use cukeproof_sink::is_own_file;
@@ -16,6 +14,7 @@ use super::attachments::{Content, EmbeddedFiles, SavedAttachments};
 use super::attempt_view::{AttemptView, attached};
 use super::data::ReportData;
 use super::error::ReportError;
+use super::jobs::run_jobs;
 use super::overview::Overview;
 use super::paging::PageKind;
 use super::view::PageView;
@@ -128,23 +127,6 @@ impl ReportData<'_> {
             verifications: Vec::new(),
         }
     }
-}
-
-/// Runs each job once, on the calling thread and up to `threads - 1` others.
-fn run_jobs(
-    jobs: usize,
-    threads: usize,
-    run: impl Fn(usize) -> Result<(), ReportError> + Sync,
-) -> Result<(), ReportError> {
-    let next = AtomicUsize::new(0);
-    let take_job = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|job| *job < jobs);
-    let work = || std::iter::from_fn(take_job).try_for_each(&run);
-    thread::scope(|scope| {
-        let others: Vec<_> =
-            (1..threads.min(jobs)).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        work()?;
-        others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-    })
 }
 
 /// Removes an earlier report's pages and attachments, and no other file.

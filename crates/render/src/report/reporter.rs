@@ -99,12 +99,9 @@ impl Reporter {
         attachments: &dyn FileSink,
         draw: impl FnOnce(&ReportData<'_>, &LoadedRun) -> Result<Written, ReportError>,
     ) -> Result<Written, ReportError> {
-        let mut writer = AttachmentWriter::new(attachments);
-        let mut loaded = self.loader.clone().keep_detail(true).attached_traffic(true).load_with_attachments(
-            inputs,
-            &mut writer,
-            false,
-        )?;
+        let mut writer = AttachmentWriter::new(attachments).threads(self.loader.thread_count());
+        let mut loaded =
+            self.loader.clone().attached_traffic(true).load_with_attachments(inputs, &mut writer, false)?;
         self.history.iter().try_for_each(|(history, window)| loaded.set_against(&**history, window))?;
         let saved = writer.finish(&loaded)?;
         let data = ReportData::of(&loaded)

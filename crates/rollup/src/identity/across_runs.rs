@@ -71,7 +71,9 @@ fn row_values<'a>(rows: &[Scenario<'a>]) -> Vec<(&'a str, u64)> {
         let line = if only.entry.is_row { only.line().filter(is_own_line) } else { Some(0) };
         return Vec::from_iter(line.map(|line| (only.key(), u64::from(line))));
     }
-    let words = |row: &Scenario<'a>| row.pickle().into_iter().flat_map(texts).flat_map(str::split_whitespace);
+    let words = |row: &Scenario<'a>| {
+        row.pickle().into_iter().flat_map(|it| super::wording::by_lines(texts(it))).flat_map(str::split_whitespace)
+    };
     let mut holders = HashMap::<&str, usize>::default();
     rows.iter().flat_map(|row| words(row).collect::<HashSet<_>>()).for_each(|it| *holders.entry(it).or_default() += 1);
     let values = |row| words(row).filter(|word| holders[word] < rows.len()).collect::<std::collections::BTreeSet<_>>();

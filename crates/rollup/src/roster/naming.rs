@@ -11,7 +11,6 @@ use super::ScenarioEntry;
 use super::uniqueness::UniqueKeys;
 use crate::identity::key::{self, environment_prefix, split_project};
 use crate::identity::path::{NamedFile, extra_folders, is_placeholder, within_checkout};
-use crate::identity::wording::steps_digest;
 use crate::pickles::PickleView;
 use crate::{Shard, feature_path, is_extension};
 
@@ -147,7 +146,7 @@ impl File<'_> {
             let name = if is_row { key::without_row_number(pickle.name()) } else { pickle.name() };
             let key = self.prefix.clone() + &key::plain(&self.shared.path, name);
             let is_known_by_steps = is_row || self.notes.hides_rows;
-            if is_known_by_steps { key::with_steps(&key, pickle.inspect(steps_digest)) } else { key }.into()
+            if is_known_by_steps { key::with_steps(&key, pickle.steps_digest()) } else { key }.into()
         });
         let location = pickle.location().or(written.map(|written| written.location()));
         ScenarioEntry {

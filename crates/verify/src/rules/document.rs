@@ -66,9 +66,9 @@ fn written_tags(source: &Feature, document: &GherkinDocument, is_canonical: bool
 fn feature_parts(feature: &Feature) -> Vec<Part<'_>> {
     let parts = feature.children.iter().flat_map(|child| {
         [
-            child.background.as_ref().map(Part::Background),
+            child.background.as_deref().map(Part::Background),
             child.scenario.as_ref().map(Part::Scenario),
-            child.rule.as_ref().map(Part::Rule),
+            child.rule.as_deref().map(Part::Rule),
         ]
     });
     parts.flatten().collect()
@@ -77,7 +77,7 @@ fn feature_parts(feature: &Feature) -> Vec<Part<'_>> {
 fn rule_parts(rule: &Rule) -> Vec<Part<'_>> {
     let parts = rule.children.iter();
     parts
-        .flat_map(|it| [it.background.as_ref().map(Part::Background), it.scenario.as_ref().map(Part::Scenario)])
+        .flat_map(|it| [it.background.as_deref().map(Part::Background), it.scenario.as_ref().map(Part::Scenario)])
         .flatten()
         .collect()
 }

@@ -20,10 +20,10 @@ impl Lines {
         let mut lines = Lines::default();
         lines.add_title(&feature.keyword, &feature.name, &feature.description);
         for child in &feature.children {
-            lines.add_child(child.background.as_ref(), child.scenario.as_ref());
+            lines.add_child(child.background.as_deref(), child.scenario.as_ref());
             if let Some(rule) = &child.rule {
                 lines.add_title(&rule.keyword, &rule.name, &rule.description);
-                rule.children.iter().for_each(|it| lines.add_child(it.background.as_ref(), it.scenario.as_ref()));
+                rule.children.iter().for_each(|it| lines.add_child(it.background.as_deref(), it.scenario.as_ref()));
             }
         }
         lines

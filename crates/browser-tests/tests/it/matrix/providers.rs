@@ -126,9 +126,9 @@ fn a_runs_page_has_the_registrys_findings_and_always_shows_whose_it_is() {
         visit.open_run(id, "index.html");
         let findings = visit.browser.visible(".conformance").concat();
         assert!(findings.contains("stale-report") && findings.contains("duplicate-results"), "{findings}");
-        let at_top = visit
-            .browser
-            .eval("scrollTo(0, 9000); return scrollY > 400 && document.elementFromPoint(150, 15).textContent");
+        let at_top = visit.browser.eval(
+            "scrollTo(0, 9000); return scrollY > 400 && document.elementFromPoint(150, 15).closest('div').textContent",
+        );
         assert!(at_top.as_str().unwrap().contains(name), "{at_top}");
     }
 }

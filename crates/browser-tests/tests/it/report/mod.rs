@@ -1,3 +1,4 @@
+mod brief_rows;
 mod cases_corpus;
 mod corpus;
 mod environments;

@@ -83,7 +83,8 @@ fn a_download_keeps_its_name() {
 #[ignore = "needs a browser: cargo xtask browser"]
 fn past_its_limit_it_keeps_the_failures_picture_though_that_is_the_largest() {
     let mut stream = Stream::fixture("runs/mixed");
-    let attempts = ["PASSED", "PASSED", "FAILED"].map(|status| stream.ids_of(status)[0].replace('"', ""));
+    let [passed, failed] = [stream.attempt_of("eraser"), stream.ids_of("FAILED")[0].replace('"', "")];
+    let attempts = [&passed, &passed, &failed];
     for (attempt, kilobytes) in attempts.iter().zip([200, 210, 300]) {
         let body =
             format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><text>{}</text></svg>"#, "a ".repeat(kilobytes * 500));

@@ -3,6 +3,7 @@ mod service;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use cukeproof_history::RunRecord;
 use cukeproof_load::LoadedRun;
@@ -48,7 +49,7 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
 
     let inputs = job.inputs();
     let site = FolderSink::new(out.join(SITE)).protecting(inputs.iter().flatten().flat_map(Input::files));
-    let mut attachments = AttachmentWriter::new(&site);
+    let mut attachments = AttachmentWriter::new(&site).threads(threads);
     let loaded = match inputs.and_then(|inputs| job.load_with_attachments(&inputs, &mut attachments, false)) {
         Ok(loaded) => loaded,
         Err(error) => {
@@ -59,8 +60,18 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
 
     let recorded = database.iter().try_for_each(|database| database.add(&RunRecord::of(&loaded.run)).map(drop));
     let mut results = vec![recorded.map_err(Into::into).and_then(|()| args.history.apply(&job.settings, loaded))];
-    results.push(write_site(&args, &job, loaded, attachments, &site, threads));
-    results.extend(write_files(loaded, &out));
+    let loaded = &*loaded;
+    thread::scope(|scope| {
+        let out = &out;
+        let writers = [write_junit, write_other_files].map(|write| {
+            let spawn = || thread::Builder::new().spawn_scoped(scope, move || write(loaded, out)).ok();
+            (write, (threads.get() > 1).then(spawn).flatten())
+        });
+        results.push(write_site(&args, &job, loaded, attachments, &site, threads));
+        for (write, thread) in writers {
+            results.extend(thread.and_then(|it| it.join().ok()).unwrap_or_else(|| write(loaded, out)));
+        }
+    });
     results.push(Destination::Stdout.write_text(|output| {
         text::write_run(loaded, None, output)?;
         writeln!(output, "\nThe outputs are in {}", text::line(out.display()))
@@ -84,14 +95,25 @@ fn write_site(
     Ok(())
 }
 
-fn write_files(loaded: &LoadedRun, out: &Path) -> Vec<anyhow::Result<()>> {
-    let write = |name, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-        write_to(&FolderSink::new(out).protecting(loaded.files.iter().cloned()), name, fill)
-    };
+fn write_file(
+    loaded: &LoadedRun,
+    out: &Path,
+    name: &str,
+    fill: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    write_to(&FolderSink::new(out).protecting(loaded.files.iter().cloned()), name, fill)
+}
+
+/// It takes longer than all the other files together.
+fn write_junit(loaded: &LoadedRun, out: &Path) -> Vec<anyhow::Result<()>> {
+    vec![write_file(loaded, out, "junit.xml", &|output| junit::write(&loaded.run, output))]
+}
+
+fn write_other_files(loaded: &LoadedRun, out: &Path) -> Vec<anyhow::Result<()>> {
+    let write = |name, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| write_file(loaded, out, name, fill);
     vec![
         // It comes first, since a list is known for ours only by the summary that an earlier run left beside it.
         write("@rerun.txt", &|output| rerun::write_unsettled(loaded, output)),
-        write("junit.xml", &|output| junit::write(&loaded.run, output)),
         write("summary.md", &|output| markdown::write_run(loaded, None, output)),
         write(SUMMARY_JSON, &|output| json::write(&json::summary(loaded, None), output)),
         write("ctrf.json", &|output| ctrf::write(loaded, output)),
@@ -106,5 +128,6 @@ fn withdraw_earlier_result(args: &Args, job: &Job, out: &Path, error: &anyhow::E
     let (mut loaded, site) = (LoadedRun::default(), FolderSink::new(out.join(SITE)));
     loaded.run.add_reason(Reason::new(ReasonKind::Unread, format!("the run was not read: {error}")));
     let drawn = write_site(args, job, &loaded, AttachmentWriter::new(&site), &site, NonZeroUsize::MIN);
-    write_files(&loaded, out).into_iter().chain([drawn]).filter_map(Result::err).for_each(output::error);
+    let written = [write_junit, write_other_files].into_iter().flat_map(|write| write(&loaded, out));
+    written.chain([drawn]).filter_map(Result::err).for_each(output::error);
 }

@@ -3,6 +3,7 @@
 mod embedded;
 mod media;
 mod saved;
+mod saver;
 mod svg;
 mod wrapped;
 mod writer;

@@ -1,63 +1,75 @@
-//! Writes attachments to a sink as they are read, once for each content.
+//! Writes attachments to a sink as they are read.
 
+use std::collections::HashSet;
 use std::fmt;
-use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use cukeproof_captures::{AttachedFiles, Joined, TestIds};
 use cukeproof_load::LoadedRun;
-use cukeproof_messages as messages;
-use cukeproof_redact::{Pass, Redactor, TextKind, decode_body};
+use cukeproof_messages::Attachment;
+use cukeproof_redact::Redactor;
 use cukeproof_rollup::{AttachmentId, AttachmentSink, Run};
 
-use super::media::{Format, ShownAs};
-use super::saved::{Content, FOLDER, SavedAttachments, stem_and_size};
-use super::svg::without_script;
-use super::wrapped::unwrapped;
-use crate::html::is_web_url;
+use super::media::Format;
+use super::saved::SavedAttachments;
+use super::saver::Saver;
 use crate::report::FileSink;
 use crate::report::error::ReportError;
+use crate::report::jobs::run_jobs;
 
-/// So much of a text is shown in the page.
-const PREVIEW_BYTES: usize = 4096;
-
-const NOT_BASE64: &str = "is left out, because its body is not Base64";
-const UNREADABLE: &str = "is left out, because its file cannot be read";
-const NOT_A_PICTURE: &str = "may not show, because its bytes are no picture of a known format";
+/// Attachments wait until they take so much, to be decoded, hashed and written on several threads.
+const BATCH_BYTES: usize = 8 << 20;
 
 /// Saves each attachment to a sink as its run is read, once for each content. Give it to the run's loader.
 pub struct AttachmentWriter<'s> {
     sink: &'s dyn FileSink,
     saves_svg_as_text: bool,
+    threads: NonZeroUsize,
+    batch: Vec<(AttachmentId, Attachment)>,
+    batch_bytes: usize,
+    files: Mutex<HashSet<String>>,
     saved: SavedAttachments,
     /// `accept` cannot fail, so the first error waits here.
     failure: Option<ReportError>,
 }
 
 impl AttachmentSink for AttachmentWriter<'_> {
-    fn accept(&mut self, id: AttachmentId, attachment: &messages::Attachment) {
-        let name = attachment.file_name.as_deref();
+    fn accept(&mut self, id: AttachmentId, attachment: &Attachment) {
         let is_elsewhere = attachment.body.is_empty() && attachment.url.as_ref().is_some_and(|url| !url.is_empty());
-        if TestIds::is_id(name) || is_elsewhere || self.failure.is_some() {
+        if TestIds::is_id(attachment.file_name.as_deref()) || is_elsewhere || self.failure.is_some() {
             return;
         }
-        let format = Format::of(&attachment.media_type, name.unwrap_or_default());
-        let name = name.unwrap_or(&attachment.media_type);
-        let content = match decode_body(attachment) {
-            Some(body) => self.save_body(name, format, &body),
-            None => self.save_wrapped(name, format, attachment.body.as_bytes()),
-        };
-        match content {
-            Ok(content) => drop(self.saved.of_messages.insert(id, content)),
-            Err(error) => self.failure = Some(error),
+        self.batch_bytes += size_of::<Attachment>() + attachment.body.len();
+        if self.batch_bytes < BATCH_BYTES && self.threads.get() > 1 {
+            self.batch.push((id, attachment.clone()));
+        } else {
+            self.failure = self.save_batch(Some((id, attachment))).err();
         }
     }
 }
 
 impl<'s> AttachmentWriter<'s> {
-    /// It writes under `attachments/`.
+    /// It writes under `attachments/`, on the calling thread.
     pub fn new(sink: &'s dyn FileSink) -> Self {
-        AttachmentWriter { sink, saves_svg_as_text: false, saved: SavedAttachments::default(), failure: None }
+        let (batch, batch_bytes, files, saved, failure) = Default::default();
+        AttachmentWriter {
+            sink,
+            saves_svg_as_text: false,
+            threads: NonZeroUsize::MIN,
+            batch,
+            batch_bytes,
+            files,
+            saved,
+            failure,
+        }
+    }
+
+    /// How many threads may write. What is written is the same for any number.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        AttachmentWriter { threads, ..self }
     }
 
     /// For a stranger's report on a shared site, where even an SVG file that nothing links to could be abused.
@@ -81,12 +93,14 @@ impl<'s> AttachmentWriter<'s> {
         redactor: &Redactor,
     ) -> Result<SavedAttachments, ReportError> {
         self.failure.take().map_or(Ok(()), Err)?;
+        self.save_batch(None)?;
+        let mut saved = std::mem::take(&mut self.saved);
+        let mut saver = self.saver();
         for (shard, attachment) in run.attachments().filter(|(_, it)| !TestIds::is_id(it.file_name.as_deref())) {
-            if let Some(url) = attachment.url.as_ref().filter(|_| !self.saved.of_messages.contains_key(&attachment.id))
-            {
+            if let Some(url) = attachment.url.as_ref().filter(|_| !saved.of_messages.contains_key(&attachment.id)) {
                 let format = Format::of(&attachment.media_type, url);
-                let content = self.copy(files, redactor, url, Path::new(shard.name()), format)?;
-                self.saved.of_messages.insert(attachment.id, content);
+                let content = saver.copy(files, redactor, url, Path::new(shard.name()), format)?;
+                saved.of_messages.insert(attachment.id, content);
             }
         }
         let of_tests = joined.tests().iter().flat_map(|it| &it.attempts).map(|it| &it.evidence);
@@ -94,113 +108,32 @@ impl<'s> AttachmentWriter<'s> {
             run.scenarios().flat_map(|it| (0..it.attempts().len()).filter_map(move |at| joined.evidence(it, at)));
         for file in of_tests.chain(of_scenarios).flat_map(|evidence| &evidence.files) {
             let format = Format::of(file.media_type.as_deref().unwrap_or_default(), &file.location);
-            let content = self.copy(files, redactor, &file.location, &file.log, format)?;
-            self.saved.of_logs.insert((file.log.clone(), file.location.clone()), content);
+            let content = saver.copy(files, redactor, &file.location, &file.log, format)?;
+            saved.of_logs.insert((file.log.clone(), file.location.clone()), content);
         }
-        Ok(self.saved)
+        saver.problems.iter().for_each(|(name, problem)| saved.note_problem(name, problem));
+        saved.files = self.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(saved)
     }
 
-    fn copy(
-        &mut self,
-        files: &AttachedFiles,
-        redactor: &Redactor,
-        location: &str,
-        input: &Path,
-        format: Format,
-    ) -> Result<Content, ReportError> {
-        if is_web_url(location) {
-            return Ok(Content::Web(
-                redactor.redact(TextKind::Output, location).unwrap_or_else(|| location.to_owned()),
-            ));
-        }
-        if location.starts_with("data:") {
-            return match unwrapped(location.as_bytes(), format) {
-                Some((format, bytes)) => self.save_redacted("data:", format, redactor, || Ok(&bytes[..])),
-                None => Ok(self.leave_out("data:", NOT_BASE64)),
-            };
-        }
-        let name = location.rsplit(['/', '\\']).next().unwrap_or_default();
-        match files.find(location, input) {
-            Ok(file) => self.save_redacted(name, format, redactor, || file.open_raw()),
-            Err(why) => Ok(self.leave_out(name, &format!("is left out, because {why}"))),
-        }
+    fn saver(&self) -> Saver<'_> {
+        Saver { sink: self.sink, saves_svg_as_text: self.saves_svg_as_text, files: &self.files, problems: Vec::new() }
     }
 
-    fn save_redacted<R: Read>(
-        &mut self,
-        name: &str,
-        format: Format,
-        redactor: &Redactor,
-        open: impl Fn() -> io::Result<R>,
-    ) -> Result<Content, ReportError> {
-        let text = if redactor.is_off() { Ok(None) } else { Pass::read_if_text(&open) };
-        match text.and_then(|text| text.map_or(Ok(None), |text| Pass::Redact(redactor).file(&text))) {
-            Ok(Some(hidden)) => self.save(name, format, || Ok(&hidden[..])),
-            Ok(None) => self.save(name, format, open),
-            Err(why) => Ok(self.leave_out(name, &format!("is left out, because {why}"))),
-        }
-    }
-
-    fn save_body(&mut self, name: &str, format: Format, body: &[u8]) -> Result<Content, ReportError> {
-        match unwrapped(body, format) {
-            Some((format, bytes)) => self.save(name, format, || Ok(&bytes[..])),
-            None => self.save(name, format, || Ok(body)),
-        }
-    }
-
-    /// Saves text that is of use only if a file can be decoded from it.
-    fn save_wrapped(&mut self, name: &str, format: Format, text: &[u8]) -> Result<Content, ReportError> {
-        match unwrapped(text, format) {
-            Some((format, bytes)) => self.save(name, format, || Ok(&bytes[..])),
-            None => Ok(self.leave_out(name, NOT_BASE64)),
-        }
-    }
-
-    fn save<R: Read>(
-        &mut self,
-        name: &str,
-        format: Format,
-        open: impl Fn() -> io::Result<R>,
-    ) -> Result<Content, ReportError> {
-        if format.shown_as != ShownAs::Vector {
-            return self.save_as_it_is(name, format, open);
-        }
-        if self.saves_svg_as_text {
-            return self.save_as_it_is(name, Format::VECTOR_AS_TEXT, open);
-        }
-        match open().and_then(without_script) {
-            Ok(picture) => self.save_as_it_is(name, format, || Ok(picture.as_bytes())),
-            Err(_) => Ok(self.leave_out(name, UNREADABLE)),
-        }
-    }
-
-    fn save_as_it_is<R: Read>(
-        &mut self,
-        name: &str,
-        format: Format,
-        open: impl Fn() -> io::Result<R>,
-    ) -> Result<Content, ReportError> {
-        let Ok((head, (stem, bytes))) = open().and_then(head).and_then(|it| Ok((it, stem_and_size(open()?)?))) else {
-            return Ok(self.leave_out(name, UNREADABLE));
+    /// `last` may be very large, and so is not copied into the batch.
+    fn save_batch(&mut self, last: Option<(AttachmentId, &Attachment)>) -> Result<(), ReportError> {
+        let batch: Vec<_> = self.batch.iter().map(|(id, attachment)| (*id, attachment)).chain(last).collect();
+        let save = |place: usize| {
+            let (mut saver, (id, attachment)) = (self.saver(), batch[place]);
+            Ok((id, saver.save_message(attachment)?, saver.problems))
         };
-        if format.shown_as == ShownAs::Image && Format::of_signature(&head).is_none() {
-            self.saved.note_problem(name, NOT_A_PICTURE);
+        for (id, content, problems) in run_jobs(batch.len(), self.threads.get(), save)? {
+            self.saved.of_messages.insert(id, content);
+            problems.iter().for_each(|(name, problem)| self.saved.note_problem(name, problem));
         }
-        let is_text = matches!(format.shown_as, ShownAs::Text | ShownAs::Log | ShownAs::Links);
-        let preview = is_text.then(|| preview(&head, bytes));
-        if matches!(format.shown_as, ShownAs::Log | ShownAs::Links) && bytes <= PREVIEW_BYTES as u64 {
-            return Ok(Content::Saved { file: None, format, bytes, preview });
-        }
-        let file = format!("{FOLDER}/{stem}.{}", format.extension);
-        if self.saved.files.insert(file.clone()) {
-            self.sink.write(&file, &mut |out| io::copy(&mut open()?, out).map(drop))?;
-        }
-        Ok(Content::Saved { file: Some(file), format, bytes, preview })
-    }
-
-    fn leave_out(&mut self, name: &str, problem: &str) -> Content {
-        self.saved.note_problem(name, problem);
-        Content::Missing(problem.to_owned())
+        self.batch.clear();
+        self.batch_bytes = 0;
+        Ok(())
     }
 }
 
@@ -208,15 +141,4 @@ impl fmt::Debug for AttachmentWriter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AttachmentWriter").field("saved", &self.saved).finish_non_exhaustive()
     }
-}
-
-fn head(content: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    content.take(PREVIEW_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn preview(head: &[u8], size: u64) -> String {
-    let text = String::from_utf8_lossy(head);
-    if size > head.len() as u64 { format!("{}…", text.trim_end_matches('\u{fffd}')) } else { text.into() }
 }

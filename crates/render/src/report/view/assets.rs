@@ -13,6 +13,7 @@ impl PageView<'_, '_> {
             (self.is_results(), include_str!("results.css")),
             (!self.is_results() || is_single_file, include_str!("specifications.css")),
             (features.iter().any(has_examples), include_str!("examples.css")),
+            (overview.paging.has_brief_rows(), include_str!("brief_rows.css")),
             (features.iter().any(Node::is_right_to_left), include_str!("right_to_left.css")),
             (!data.verifications.is_empty(), include_str!("conformance.css")),
             (!overview.environments.is_empty(), include_str!("environments.css")),
@@ -27,10 +28,13 @@ impl PageView<'_, '_> {
 
     /// Each uses names from those before it.
     pub(super) fn script(self) -> String {
+        let has_brief_rows = self.overview.paging.has_brief_rows();
         let scripts = needed([
             (true, include_str!("query.js")),
             (true, include_str!("place.js")),
             (true, include_str!("listing.js")),
+            (self.is_catalog() || has_brief_rows, include_str!("elements.js")),
+            (has_brief_rows, include_str!("brief_rows.js")),
             (self.is_catalog(), include_str!("catalog.js")),
             (self.embedding.is_some(), include_str!("single_file.js")),
             (true, include_str!("report.js")),

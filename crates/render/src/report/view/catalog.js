@@ -1,40 +1,35 @@
 // @ts-check
 // The first page of a split report lists what a search finds in all the parts.
-/* global all, byId, facetsOf, facetWords, folded, listing, once, withRow */
+/* global all, byId, facetsOf, facetWords, folded, listing, make, once, withRow */
 /**
- * A case is its id, its part and whether it is flaky; then places in `texts`: of its look, facets, feature and name,
- * of its row's columns and values in turn, and of all else that it says.
- * @typedef {{texts: string[], cases: [string, number, number, number[], number[], number[]][]}} Catalog
+ * `lists` hold places in `texts`. A case is its id and the place in `texts` of its name; the places in `lists` of its part,
+ * look, facets and feature, of its row's columns, and of all else that it says; and the places in `texts` of its row's values.
+ * @typedef {{texts: string[], lists: number[][], cases: [string, number, number, number, number, ...number[]][]}} Catalog
  */
 
 const RESULTS_LISTED = 200;
-/** @type {(tag: string, properties: object, ...children: (Node | string)[]) => HTMLElement} */
-const make = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
 
 /** @type {() => (Entry & {page: string, link: (query: string) => HTMLElement})[]} */
 function readCatalog() {
   /** @type {Catalog} */
-  const { texts, cases } = JSON.parse(byId("catalog").textContent ?? "");
+  const { texts, lists, cases } = JSON.parse(byId("catalog").textContent ?? "");
   const pages = all(".pager a").slice(1).map((link) => link.getAttribute("href"));
   const lower = texts.map(folded);
-  return cases.map(([id, part, flaky, shown, row, others]) => {
-    const [look, facets, feature, name] = shown.map((at) => texts[at]);
-    const [status, tone, sign, word] = look.split("|");
+  return cases.map(([id, nameAt, factsAt, columnsAt, othersAt, ...values]) => {
+    const [[part, look, facets, feature], name, columns] = [lists[factsAt].map((at) => texts[at]), texts[nameAt], lists[columnsAt]];
+    const [status, tone, sign, word, flaky] = look.split("|");
+    const page = pages[Number(part)] ?? "";
     /** @type {(from: string[]) => string[][]} */
-    const cells = (from) => row.flatMap((column, at) => (at % 2 ? [] : [[from[column], from[row[at + 1]]]]));
+    const cells = (from) => columns.map((column, at) => [from[column], from[values[at]]]);
     /** @type {(query: string) => HTMLElement} */
     const link = (query) => make("li", {},
       make("span", { className: `pill ${tone}` }, `${sign} ${word}`), " ",
-      make("a", { href: `${pages[part]}${query}#${id}` }, `${feature} › ${name}`), " ",
+      make("a", { href: `${page}${query}#${id}` }, `${feature} › ${name}`), " ",
       make("code", { className: "soft" }, cells(texts).map((cell) => cell.join("=").slice(0, 80)).join(" ")),
       ...[...facets.matchAll(/^(?:env|is):(.*)/gm)].flatMap(([, fact]) => [" ", make("bdi", { className: "tag environment" }, fact)]));
-    const words = () => [...shown.slice(2), ...row, ...others].map((at) => lower[at]).join(" ");
+    const words = () => [lists[factsAt][3], nameAt, ...columns, ...values, ...lists[othersAt]].map((at) => lower[at]).join(" ");
     const text = once(() => `${withRow(words(), cells(lower))} ${word} ${facetWords(facetsOf(facets))}`);
-    return { id, status, flaky: flaky > 0, facets: facetsOf(facets), text, page: pages[part] ?? "", link };
+    return { id, status, flaky: flaky === "true", facets: facetsOf(facets), text, page, link };
   });
 }
 

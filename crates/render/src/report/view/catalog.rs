@@ -1,8 +1,10 @@
 //! The first page of a report that is split: its features as links, and an index for searching all the parts.
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use maud::{Markup, PreEscaped, html};
-use serde::Serialize;
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
 
 use super::page_view::PageView;
 use crate::html::plain;
@@ -14,20 +16,44 @@ use crate::report::step_view::StepView;
 /// So much of a message can be searched for.
 const MESSAGE_CHARACTERS: usize = 1000;
 
-/// Each text is listed once, and cases refer to it by its place. `catalog.js` describes the fields.
+/// Each text and each list of texts is there once, and cases refer to it by its place. `catalog.js` describes the fields.
 #[derive(Default, Serialize)]
 struct SearchIndex<'s> {
-    texts: IndexSet<String>,
+    texts: IndexSet<String, RandomState>,
+    lists: IndexSet<Vec<usize>, RandomState>,
     cases: Vec<IndexedCase<'s>>,
 }
 
-#[derive(Serialize)]
-struct IndexedCase<'s>(&'s str, Option<usize>, u8, [usize; 4], Vec<usize>, Vec<usize>);
+struct IndexedCase<'s> {
+    id: &'s str,
+    places: Vec<usize>,
+}
 
-impl SearchIndex<'_> {
+impl Serialize for IndexedCase<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        list.serialize_element(self.id)?;
+        self.places.iter().try_for_each(|place| list.serialize_element(place))?;
+        list.end()
+    }
+}
+
+impl<'s> SearchIndex<'s> {
     fn text(&mut self, text: &str) -> usize {
         let text = plain(text);
         self.texts.get_index_of(&*text).unwrap_or_else(|| self.texts.insert_full(text.into_owned()).0)
+    }
+
+    fn list(&mut self, places: &[usize]) -> usize {
+        self.lists.get_index_of(places).unwrap_or_else(|| self.lists.insert_full(places.to_vec()).0)
+    }
+
+    /// `facts` are its part, look, facets and feature.
+    fn add(&mut self, id: &'s str, name: &str, facts: [&str; 4], cells: &[(&str, &str)], others: &[usize]) {
+        let (facts, columns) = (facts.map(|it| self.text(it)), Vec::from_iter(cells.iter().map(|it| self.text(it.0))));
+        let mut places = vec![self.text(name), self.list(&facts), self.list(&columns), self.list(others)];
+        places.extend(cells.iter().map(|(_, value)| self.text(value)));
+        self.cases.push(IndexedCase { id, places });
     }
 }
 
@@ -60,24 +86,20 @@ impl<'s, 'a> PageView<'s, 'a> {
         let mut texts = above.to_vec();
         texts.extend([node].into_iter().chain(backgrounds).map(|node| index.text(&words_of(node))));
         node.children.iter().for_each(|child| self.list(feature, child, &texts, index));
+        let part_of = |place| self.overview.paging.part_of(place).unwrap_or_default().to_string();
         if node.is_outline_without_rows() {
-            let columns = node.children.iter().flat_map(|block| &block.columns);
-            texts.extend(columns.map(|it| index.text(it)));
-            let (feature, part) = (feature.title(), self.overview.paging.part_of(node.cases.start));
-            let shown = ["|muted|⊞|no rows", &node.tags.join("\n"), feature, node.name].map(|it| index.text(it));
-            index.cases.push(IndexedCase(&node.anchor, part, 0, shown, Vec::new(), texts.clone()));
+            texts.extend(node.children.iter().flat_map(|block| &block.columns).map(|it| index.text(it)));
+            let facts = [&part_of(node.cases.start), "|muted|⊞|no rows", &node.tags.join("\n"), feature.title()];
+            index.add(&node.anchor, node.name, facts, &[], &texts);
         }
         for place in node.cases.clone().filter(|_| node.children.is_empty()) {
             let case = &self.tree.cases[place];
-            let look = case.look();
-            let status = [case.status_name(), look.tone.class(), look.sign, look.word].join("|");
-            let facets = self.facets(case).unwrap_or_default();
-            let shown = [&status, &facets, feature.title(), case.name].map(|it| index.text(it));
-            let cells =
-                case.cells.iter().flat_map(|(column, value)| [column, value]).map(|it| index.text(it)).collect();
-            let own: IndexSet<_> = self.words_of_run(case).iter().map(|it| index.text(it)).collect();
-            let (part, others) = (self.overview.paging.part_of(place), texts.iter().copied().chain(own).collect());
-            index.cases.push(IndexedCase(&case.anchor, part, case.is_flaky().into(), shown, cells, others));
+            let (look, is_flaky) = (case.look(), if case.is_flaky() { "true" } else { "" });
+            let status = [case.status_name(), look.tone.class(), look.sign, look.word, is_flaky].join("|");
+            let facts = [&part_of(place), &status, &self.facets(case).unwrap_or_default(), feature.title()];
+            let words = if self.overview.paging.is_brief_row(place) { Vec::new() } else { self.words_of_run(case) };
+            let own: IndexSet<_, RandomState> = words.iter().map(|it| index.text(it)).collect();
+            index.add(&case.anchor, case.name, facts, &case.cells, &Vec::from_iter(texts.iter().copied().chain(own)));
         }
     }
 

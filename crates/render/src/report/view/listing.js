@@ -1,6 +1,6 @@
 // @ts-check
 /* global folded */
-/* exported byId, detailsOf, listing */
+/* exported byId, detailsOf */
 /**
  * A scenario, as the filters see it.
  * @typedef {object} Entry
@@ -25,7 +25,7 @@ const once = (make) => {
 
 /** Its words, and not the page's own. @type {(element: Element) => string} */
 function wordsOf(element) {
-  const isOurs = ".time, .mark, .tally, .colophon a, .anchor, .stack > summary, p.soft";
+  const isOurs = ".time, .mark, .tally, .colophon a, .brief .more, .anchor, .stack > summary, p.soft";
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) =>
     node instanceof Element && node.matches(isOurs) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
   let words = "";
@@ -52,19 +52,23 @@ function withRow(text, cells) {
   return cells.length ? `${text} ${text.replace(/<[^<>]*>/g, (placeholder) => values.get(placeholder) ?? placeholder)}` : text;
 }
 
+/** A row's columns, each with its value. @type {(row: Element) => string[][]} */
+function cellsOf(row) {
+  const columns = row.parentElement?.querySelector(":scope > thead > tr")?.children ?? [];
+  return all(":scope > tr:first-child > td", row).slice(1, -1).map((cell, at) => [columns[at + 1].textContent ?? "", cell.textContent ?? ""]);
+}
+
 /** @type {(element: HTMLElement) => Entry} */
 function entryOf(element) {
   const facets = facetsOf(element.dataset.facets);
-  const cells = () => {
-    const columns = element.parentElement?.querySelector(":scope > thead > tr")?.children ?? [];
-    return all(":scope > tr > .value", element).map((cell, at) => [folded(columns[at + 1].textContent), folded(cell.textContent)]);
-  };
+  const cells = () => cellsOf(element).map((cell) => cell.map(folded));
   const text = once(() => `${withRow(headingsOver(element), cells())} ${wordsOf(element)} ${facetWords(facets)}`);
   return { id: element.id, status: element.dataset.status ?? "", flaky: "flaky" in element.dataset, facets, text, element };
 }
 
 /** The `details` that opens a scenario or row. @type {(it: Element) => HTMLDetailsElement | null} */
-const detailsOf = (it) => (it instanceof HTMLDetailsElement ? it : it.matches("tbody") ? it.querySelector("details") : null);
+const detailsOf = (it) =>
+  it instanceof HTMLDetailsElement ? it : it instanceof HTMLTableSectionElement ? (it.querySelector("details") ?? listing.addDetails(it)) : null;
 
 const entriesOnPage = all(".case, .without-rows").map(entryOf);
 
@@ -73,6 +77,7 @@ const entriesOnPage = all(".case, .without-rows").map(entryOf);
  * @typedef {object} Listing
  * @property {(state: URLSearchParams) => Entry[]} entries those that the filters choose from
  * @property {(found: Entry[], isFiltered: boolean, query: string) => string} show shows only these, and gives a remark on their count
+ * @property {(row: HTMLElement) => HTMLDetailsElement | null} addDetails gives a row the steps that the page left out
  * @property {(id: string, state: URLSearchParams) => boolean} turnTo goes to the page or view with an id, and says if `state` changed
  */
 /** @type {Listing} */
@@ -90,5 +95,6 @@ const listing = {
     }
     return "";
   },
+  addDetails: () => null,
   turnTo: () => false,
 };

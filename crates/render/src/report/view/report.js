@@ -137,7 +137,7 @@ document.addEventListener("click", (event) => {
   } else if (link && link === location.hash) {
     event.preventDefault();
     followHash();
-  } else if (row && !target.closest("a, summary") && getSelection()?.isCollapsed) row.querySelector("details")?.toggleAttribute("open");
+  } else if (row && !target.closest("a, summary") && getSelection()?.isCollapsed) detailsOf(row.parentElement ?? row)?.toggleAttribute("open");
 });
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") byId("search-help").removeAttribute("open");

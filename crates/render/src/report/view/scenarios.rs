@@ -2,7 +2,7 @@
 
 use cukeproof_captures::JoinMethod;
 use cukeproof_rollup::{Scenario, Standing, Status};
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::attachments::attachments;
 use super::entries::ListEntry;
@@ -11,7 +11,7 @@ use super::page_view::PageView;
 use super::print::{fitted_to_paper, longest_word};
 use super::prose::prose;
 use super::steps::{assertions, error_text, step_list, time, written};
-use crate::html::{Look, Tone, count, nothing, plain, tally, web_link};
+use crate::html::{Look, Tone, count, duration, nothing, plain, tally, web_link};
 use crate::report::attempt_view::AttemptView;
 use crate::report::case::{Case, Subject};
 use crate::report::node::Node;
@@ -82,7 +82,9 @@ impl<'a> PageView<'_, 'a> {
                         @for column in &node.columns { th.column scope="col" { (plain(column)) } }
                         th scope="col" { span.unseen { "Remarks" } }
                     } }
-                    @for entry in self.entries(node) { (self.row(&entry, node)) }
+                    @for entry in self.entries(node) {
+                        @if self.overview.paging.is_brief_row(entry.place) { (self.brief_row(&entry, node)) } @else { (self.row(&entry, node)) }
+                    }
                 } }
             }
         }
@@ -118,6 +120,26 @@ impl<'a> PageView<'_, 'a> {
                     } } }
                 }
             }
+        }
+    }
+
+    /// A row without its steps, which `brief_rows.js` fills in from the outline when the row is opened. A large run has
+    /// tens of thousands of these, so each byte counts.
+    fn brief_row(self, entry: &ListEntry, block: &Node<'a>) -> Markup {
+        let (case, is_results) = (&self.tree.cases[entry.place], self.is_results());
+        let (look, line) = (case.look(), case.line().filter(|_| is_results));
+        let link = self.link(PageKind::Results, entry.place, &case.anchor);
+        let start = html! {
+            tbody.case.brief id=(self.id(&case.anchor)) data-status=(case.status_name()) data-facets=[self.facets_of_entry(entry)] data-line=[line] {}
+        };
+        // HTML needs no end tags for these.
+        let cell = PreEscaped("<td>");
+        html! {
+            (PreEscaped(start.0.trim_end_matches("</tbody>"))) (PreEscaped("<tr>"))
+            (cell) a class={ "pill " (look.tone.class()) } href=(link) { (look.sign) " " (look.word) }
+            @for column in 0..block.columns.len() { (cell) (plain(case.cells.get(column).map_or("", |(_, value)| value))) }
+            (cell) (self.context(case)) (self.other_environments(entry))
+            @if let Some(time) = case.duration().filter(|_| is_results) { " " (duration(time)) }
         }
     }
 
