@@ -11,7 +11,6 @@ mod traces;
 mod verify;
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -54,14 +53,7 @@ enum Task {
     /// Lint and type-check the JavaScript, Python, Go and shell. Needs npm, Python, Go and shellcheck
     LintScripts,
     /// Time the release build against Cucumber's JavaScript libraries. Needs Node.js, npm, Chromium and OpenSSL
-    Bench {
-        /// How many times to run each job
-        #[arg(long, default_value = "9")]
-        runs: NonZeroUsize,
-        /// The cargo profile: `release` is what `cargo install` builds, and `dist` what the packages hold
-        #[arg(long, default_value = "release")]
-        profile: String,
-    },
+    Bench(bench::Args),
     /// One timed run, for the benchmark
     #[command(hide = true)]
     Measure { program: OsString, arguments: Vec<OsString> },
@@ -87,7 +79,7 @@ fn main() -> Result<ExitCode> {
         Task::CheckCargoInstall => dist::check_cargo_install::run(&shell)?,
         Task::LintWorkflows => dist::lint_workflows::run(&shell)?,
         Task::LintScripts => lint_scripts::run(&shell)?,
-        Task::Bench { runs, profile } => bench::run(&shell, runs.get(), &profile)?,
+        Task::Bench(args) => bench::run(&shell, &args)?,
         Task::Measure { program, arguments } => bench::measure::once(program, arguments)?,
     }
     Ok(ExitCode::SUCCESS)

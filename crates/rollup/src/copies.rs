@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::identity::same_run::{Description, KnownFiles, pair_results};
+use crate::identity::twins::Unclaimed;
 use crate::roster::ScenarioEntry;
 use crate::run_error::errors_of;
 use crate::{Attempt, Scenario, Shard};
@@ -126,15 +126,7 @@ fn drop_json_twins(inputs: &mut Vec<InputResults<'_>>) {
         return;
     }
     let stems: HashSet<_> = streams.iter().map(|stream| stream.stem()).collect();
-    let mut unclaimed = HashMap::<_, Vec<_>>::default();
-    for scenario in streams.iter().flat_map(|stream| &stream.scenarios) {
-        let description = Description::of(*scenario);
-        unclaimed
-            .entry((description.path, description.steps, scenario.status().is_bad()))
-            .or_default()
-            .push(description);
-    }
-    let files = KnownFiles::new(unclaimed.keys().map(|(path, ..)| *path));
+    let mut unclaimed = Unclaimed::new(streams.iter().flat_map(|stream| &stream.scenarios).copied());
     let streams_have_errors = streams.iter().any(|stream| stream.has_errors());
     let mut dropped = HashSet::default();
     for json in jsons.into_iter().filter(|json| json.is_bare() && (streams_have_errors || !json.has_errors())) {
@@ -142,27 +134,8 @@ fn drop_json_twins(inputs: &mut Vec<InputResults<'_>>) {
         if (json.is_cut_short() || json.scenarios.is_empty()) && !stems.contains(json.stem()) {
             continue;
         }
-        let mut own = HashMap::<_, Vec<_>>::default();
-        for scenario in &json.scenarios {
-            let it = Description::of(*scenario);
-            let path = files.find(it.path).unwrap_or(it.path);
-            own.entry((path, it.steps, scenario.status().is_bad())).or_default().push(Description { path, ..it });
-        }
-        let claim = |(group, own): (&_, &Vec<_>)| {
-            let candidates: &Vec<_> = unclaimed.get(group)?;
-            let pairs = match pair_results(candidates, own) {
-                // A run and its rerun may both have the scenario.
-                pairs if pairs.len() < own.len() => pair_results(&candidates[..own.len().min(candidates.len())], own),
-                pairs => pairs,
-            };
-            (pairs.len() == own.len()).then(|| (*group, pairs.into_iter().map(|pair| pair.0).collect::<HashSet<_>>()))
-        };
-        if let Some(claims) = own.iter().map(claim).collect::<Option<Vec<_>>>() {
+        if unclaimed.claim_all(&json.scenarios) {
             dropped.insert(json.index);
-            for (group, claimed) in claims {
-                let mut places = 0..;
-                unclaimed.entry(group).or_default().retain(|_| places.next().is_some_and(|it| !claimed.contains(&it)));
-            }
         }
     }
     inputs.retain(|input| !dropped.contains(&input.index));

@@ -91,7 +91,8 @@ pub use gate::Gate;
 pub use identity::key::split_environment;
 pub use identity::same_run::KnownFiles;
 pub use identity::{
-    Fingerprint, Likeness, feature_path, is_extension, pair_across_runs, redacted_key, scenario_key, split_project,
+    Fingerprint, Likeness, feature_path, is_extension, pair_across_runs, path_endings, redacted_key, scenario_key,
+    split_project,
 };
 pub use indexmap;
 pub use key_list::{KeyList, KeyMatch};

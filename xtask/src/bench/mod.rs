@@ -7,9 +7,11 @@ pub mod measure;
 mod traces;
 mod workloads;
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use serde_json::Value;
 use xshell::{Cmd, Shell, cmd};
 
@@ -44,23 +46,47 @@ struct Bench<'a> {
     runs: usize,
 }
 
-pub fn run(shell: &Shell, runs: usize, profile: &str) -> Result<()> {
-    let bench = Bench { shell, cukeproof: crate::build_cli(shell, profile)?, runs };
-    let folder = shell.create_dir("target/bench")?;
-    {
-        let _folder = shell.push_dir(&folder);
-        workloads::prepare(shell, &bench.cukeproof)?;
-        bench.check_answers()?;
-        bench.against_peers()?;
-        bench.against_the_hash()?;
-        bench.against_ourselves()?;
-        bench.cucumber_json()?;
-        bench.many_files()?;
-        bench.sizes()?;
-        traces::run(&bench)?;
-        history::run(&bench)?;
-    }
-    bench.pages(&folder)
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The tables to print [default: all]
+    #[arg(value_enum)]
+    tables: Vec<Table>,
+    /// How many times to run each job
+    #[arg(long, default_value = "9")]
+    runs: NonZeroUsize,
+    /// The cargo profile: `release` is what `cargo install` builds, and `dist` what the packages hold
+    #[arg(long, default_value = "release")]
+    profile: String,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Table {
+    Peers,
+    CucumberJson,
+    Hash,
+    Ourselves,
+    ManyFiles,
+    Traces,
+    History,
+    Pages,
+}
+
+pub fn run(shell: &Shell, args: &Args) -> Result<()> {
+    let bench = Bench { shell, cukeproof: crate::build_cli(shell, &args.profile)?, runs: args.runs.get() };
+    let _folder = shell.push_dir(shell.create_dir("target/bench")?);
+    workloads::prepare(shell, &bench.cukeproof)?;
+    bench.check_answers()?;
+    let tables = if args.tables.is_empty() { Table::value_variants() } else { &args.tables };
+    tables.iter().try_for_each(|table| match table {
+        Table::Peers => bench.against_peers(),
+        Table::CucumberJson => bench.cucumber_json(),
+        Table::Hash => bench.against_the_hash(),
+        Table::Ourselves => bench.against_ourselves(),
+        Table::ManyFiles => bench.many_files(),
+        Table::Traces => traces::run(&bench),
+        Table::History => history::run(&bench),
+        Table::Pages => bench.pages(),
+    })
 }
 
 impl Bench<'_> {
@@ -132,10 +158,14 @@ impl Bench<'_> {
         Ok(())
     }
 
-    fn pages(&self, folder: &Path) -> Result<()> {
+    fn pages(&self) -> Result<()> {
+        for job in ["report large/run.ndjson -o site-large", "matrix reports-200 -o site-matrix"] {
+            self.ours(job).quiet().ignore_stdout().ignore_stderr().run()?;
+        }
+        self.sizes()?;
         println!("\n| Page | Opens in | Filters in |\n|---|---|---|");
         for page in PAGES {
-            let path = folder.join(page);
+            let path = self.shell.current_dir().join(page);
             let timing = cmd!(self.shell, "cargo run -q -p cukeproof-browser-tests --example timing -- {path}");
             let runs =
                 (0..self.runs).map(|_| Ok(serde_json::from_str(&timing.read()?)?)).collect::<Result<Vec<Value>>>()?;

@@ -9,9 +9,10 @@ pub(crate) mod key;
 mod pairing;
 pub(crate) mod path;
 pub(crate) mod same_run;
+pub(crate) mod twins;
 pub(crate) mod wording;
 
 pub use across_runs::{Fingerprint, Likeness, pair_across_runs};
 pub(crate) use former_keys::{FormerKey, former_keys, upgraded_key};
 pub use key::{redacted_key, scenario_key, split_project};
-pub use path::{feature_path, is_extension};
+pub use path::{feature_path, is_extension, path_endings};

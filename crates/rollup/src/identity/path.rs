@@ -60,13 +60,9 @@ pub(crate) fn is_placeholder(path: &str) -> bool {
     is_word_for_nothing || (path.contains(' ') && !path.contains(['.', '/']))
 }
 
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// Whether one path is the end of the other, as with `classpath:` and `file:` uris of one feature.
-pub(crate) fn may_be_same_file(one: &str, other: &str) -> bool {
-    one.rsplit('/').zip(other.rsplit('/')).all(|(own, other)| own == other)
+/// A [path](feature_path), and then what is left of it as its folders are dropped one by one.
+pub fn path_endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |rest| Some(rest.split_once('/')?.1))
 }
 
 /// The path without the checkout's folder, but with `extra_folders` more of those above the features.

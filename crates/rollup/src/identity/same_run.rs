@@ -1,10 +1,10 @@
 //! Finds one scenario in two accounts of the same features: a run and its rerun, two formats, or a run and its suite.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::key::{after_path, without_row_number};
 use super::pairing::{Pairing, any_number, as_many, one_each};
-use super::path::{file_name, may_be_same_file};
+use super::path::path_endings;
 use crate::Scenario;
 
 /// What an account says of a scenario.
@@ -37,25 +37,31 @@ impl<'a> Description<'a> {
 
 /// Says which of some known paths another one means.
 #[derive(Debug)]
-pub struct KnownFiles<'a>(HashMap<&'a str, Vec<&'a str>>);
+pub struct KnownFiles<'a> {
+    paths: HashSet<&'a str>,
+    /// The path that has each ending. None if several have.
+    by_ending: HashMap<&'a str, Option<&'a str>>,
+}
 
 impl<'a> KnownFiles<'a> {
     /// These [paths](crate::feature_path).
     pub fn new(paths: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::default();
-        for path in paths.into_iter().collect::<indexmap::IndexSet<_>>() {
-            by_name.entry(file_name(path)).or_default().push(path);
+        let (paths, mut by_ending) = (HashSet::from_iter(paths), HashMap::default());
+        for path in paths.iter().copied() {
+            for ending in path_endings(path) {
+                by_ending.entry(ending).and_modify(|only| *only = None).or_insert(Some(path));
+            }
         }
-        KnownFiles(by_name)
+        KnownFiles { paths, by_ending }
     }
 
-    /// The same path, or else the only one that shares the most folders with it and has no other.
+    /// The same path, or else the only one that ends in it, or else the longest that it ends in. A `classpath:` and a
+    /// `file:` uri of one feature differ so.
     pub fn find(&self, path: &str) -> Option<&'a str> {
-        let alike = self.0.get(file_name(path))?.iter().copied().filter(|known| may_be_same_file(known, path));
-        let shared = |known: &str| (known.len().min(path.len()), known == path);
-        let most = alike.clone().map(shared).max()?;
-        let mut best = alike.filter(|known| shared(known) == most);
-        best.next().filter(|_| best.next().is_none())
+        match self.by_ending.get(path) {
+            Some(only) if !self.paths.contains(path) => *only,
+            _ => path_endings(path).find_map(|ending| self.paths.get(ending).copied()),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The report's features against the suite's.
 
-use cukeproof_rollup::{Scenario, Shard, feature_path, is_extension};
+use cukeproof_rollup::{Scenario, Shard, feature_path, is_extension, path_endings};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
@@ -147,10 +147,9 @@ fn unrecognised(present: &[StreamFeature<'_>]) -> String {
 }
 
 fn compare(subject: &Subject<'_>, suite: &Suite, present: &[StreamFeature<'_>]) -> Vec<Finding> {
-    let mut by_name = HashMap::<_, Vec<_>>::default();
-    for (index, feature) in suite.features.iter().enumerate() {
-        by_name.entry(file_name(&feature.path)).or_default().push(index);
-    }
+    let endings =
+        suite.features.iter().enumerate().flat_map(|(index, it)| path_endings(&it.path).map(move |it| (it, index)));
+    let by_ending: HashMap<_, _> = endings.collect();
     let mut found: Vec<Option<&str>> = vec![None; suite.features.len()];
     let mut differences = Vec::new();
     for feature in present {
@@ -163,12 +162,7 @@ fn compare(subject: &Subject<'_>, suite: &Suite, present: &[StreamFeature<'_>]) 
             ));
         };
         // Emitters disagree on the folders above a feature, so the longest common ending decides.
-        let common_ending = |index: &&usize| {
-            suite.features[**index].path.rsplit('/').zip(feature.path.rsplit('/')).take_while(|(a, b)| a == b).count()
-        };
-        let Some(&index) =
-            by_name.get(file_name(&feature.path)).and_then(|indexes| indexes.iter().max_by_key(common_ending))
-        else {
+        let Some(&index) = path_endings(&feature.path).find_map(|ending| by_ending.get(ending)) else {
             differs(Code::SuiteMismatch, "is not in the suite");
             continue;
         };
