@@ -20,7 +20,7 @@ jobs:
         with: { go-version: stable, cache: false }
       - uses: actions/setup-node@v6
         with: { node-version: 24 }
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends default-jdk-headless maven
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::str::FromStr;
 
 use cukeproof_rollup::Status;
@@ -12,7 +11,22 @@ const RUNS_TO_BE_FAILING: usize = 3;
 /// How a scenario has fared. "Bad" is [neither passed nor skipped](Status::is_bad).
 ///
 /// Trends are ordered by how much attention they need, the most first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Trend {
@@ -30,7 +44,7 @@ pub enum Trend {
 
 impl Trend {
     /// Every trend, in order.
-    pub const ALL: &[Trend] = &[Trend::NewlyFailing, Trend::Failing, Trend::Flaky, Trend::Fixed, Trend::Stable];
+    pub const ALL: &[Trend] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The trend of a scenario with these marks. Runs that lack it or skipped it are passed over.
     ///
@@ -64,19 +78,7 @@ impl Trend {
 
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Trend::NewlyFailing => "newly-failing",
-            Trend::Failing => "failing",
-            Trend::Flaky => "flaky",
-            Trend::Fixed => "fixed",
-            Trend::Stable => "stable",
-        }
-    }
-}
-
-impl fmt::Display for Trend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        self.into()
     }
 }
 

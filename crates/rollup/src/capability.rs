@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use cukeproof_envelope::KnownDeviation;
-use cukeproof_text::known_by_name;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +10,21 @@ use crate::{Claim, Counts, Run, Standing, Status};
 const DEVIATIONS_LISTED: usize = 50;
 
 /// What a report shows of one capability.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CapabilityState {
     /// It is declared, a scenario with it passed, and every other one passed or needs an undeclared capability.
@@ -28,29 +41,13 @@ pub enum CapabilityState {
     Unexamined,
 }
 
-known_by_name!(CapabilityState, CapabilityState::ALL);
-
 impl CapabilityState {
     /// Every state.
-    pub const ALL: &[CapabilityState] = &[
-        CapabilityState::Passed,
-        CapabilityState::Failed,
-        CapabilityState::KnownDeviation,
-        CapabilityState::NotDeclared,
-        CapabilityState::NotApplicable,
-        CapabilityState::Unexamined,
-    ];
+    pub const ALL: &[CapabilityState] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            CapabilityState::Passed => "passed",
-            CapabilityState::Failed => "failed",
-            CapabilityState::KnownDeviation => "known-deviation",
-            CapabilityState::NotDeclared => "not-declared",
-            CapabilityState::NotApplicable => "not-applicable",
-            CapabilityState::Unexamined => "unexamined",
-        }
+        self.into()
     }
 }
 

@@ -1,10 +1,23 @@
 use std::str::FromStr;
 
 use cukeproof_messages::StepStatus;
-use cukeproof_text::known_by_name;
 
 /// How a scenario, attempt or step went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 #[non_exhaustive]
 pub enum Status {
     /// Every step and hook passed.
@@ -29,31 +42,11 @@ pub enum Status {
 
 impl Status {
     /// Every status, in the order that reports list them.
-    pub const ALL: &[Status] = &[
-        Status::Passed,
-        Status::Skipped,
-        Status::Failed,
-        Status::Pending,
-        Status::Undefined,
-        Status::Ambiguous,
-        Status::Unknown,
-        Status::Incomplete,
-        Status::NotRun,
-    ];
+    pub const ALL: &[Status] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Passed => "passed",
-            Status::Skipped => "skipped",
-            Status::Failed => "failed",
-            Status::Pending => "pending",
-            Status::Undefined => "undefined",
-            Status::Ambiguous => "ambiguous",
-            Status::Unknown => "unknown",
-            Status::Incomplete => "incomplete",
-            Status::NotRun => "notRun",
-        }
+        self.into()
     }
 
     /// Whether it fails a run: failed, pending, undefined or ambiguous.
@@ -149,5 +142,3 @@ impl FromStr for Status {
         Status::ALL.iter().copied().find(|status| status.as_str().eq_ignore_ascii_case(&text)).ok_or(ParseStatusError)
     }
 }
-
-known_by_name!(Status, Status::ALL);

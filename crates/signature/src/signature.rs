@@ -3,7 +3,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// What is known of who made a report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum SignatureState {
@@ -21,12 +24,7 @@ pub enum SignatureState {
 impl SignatureState {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            SignatureState::Verified => "verified",
-            SignatureState::Unchecked => "unchecked",
-            SignatureState::Absent => "absent",
-            SignatureState::Invalid => "invalid",
-        }
+        self.into()
     }
 
     /// Words to put beside a verdict.
@@ -37,12 +35,6 @@ impl SignatureState {
             SignatureState::Absent => "signature absent",
             SignatureState::Invalid => "signature invalid",
         }
-    }
-}
-
-impl fmt::Display for SignatureState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

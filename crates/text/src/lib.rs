@@ -8,7 +8,6 @@
 //! ```
 #![deny(missing_docs)]
 
-mod by_name;
 mod decode;
 mod escape;
 mod log_commands;

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use cukeproof_rollup::{Scenario, Shard};
-use cukeproof_text::{known_by_name, more_like_it};
+use cukeproof_text::more_like_it;
 use foldhash::HashMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -12,7 +12,22 @@ const ERRORS_LISTED: usize = 20;
 const WARNINGS_LISTED: usize = 5;
 
 /// Whether a [`Finding`] bears on the verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// It makes the verdict `invalid` or `failed`.
@@ -24,14 +39,9 @@ pub enum Severity {
 impl Severity {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-        }
+        self.into()
     }
 }
-
-known_by_name!(Severity, [Severity::Error, Severity::Warning]);
 
 /// One thing that a rule found. It displays as its place and message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

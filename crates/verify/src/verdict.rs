@@ -1,14 +1,17 @@
 use std::fmt;
 
 use cukeproof_rollup::Completeness;
-use cukeproof_text::known_by_name;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::release::Release;
 
 /// Whether a report can be trusted, and whether its results match its claim. It is not a grade:
 /// a provider that declares nothing and passes the mandatory scenarios has `passed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
     /// The provider did all that it claims.
@@ -24,12 +27,7 @@ pub enum Verdict {
 impl Verdict {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Verdict::Passed => "passed",
-            Verdict::KnownDeviations => "known-deviations",
-            Verdict::Failed => "failed",
-            Verdict::Invalid => "invalid",
-        }
+        self.into()
     }
 
     /// Whether it is `passed` or `known-deviations`.
@@ -37,8 +35,6 @@ impl Verdict {
         matches!(self, Verdict::Passed | Verdict::KnownDeviations)
     }
 }
-
-known_by_name!(Verdict, [Verdict::Passed, Verdict::KnownDeviations, Verdict::Failed, Verdict::Invalid]);
 
 /// What a report's features were compared with. It displays as a phrase to put beside a verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

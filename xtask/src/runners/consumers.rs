@@ -13,8 +13,8 @@ const RUN_HTML_REPORTER: &str = "
     console.log(Object.entries({ passed, failed, skipped, pending, undefined: notDefined, ambiguous })
         .map(([word, count]) => `${count} ${word}`).join(', '));";
 
-const SUREFIRE_SOURCES: &str = "lib/surefire-3.5.4-source-release.zip";
-const SUREFIRE_SCHEMA: &str = "surefire-3.5.4/maven-surefire-plugin/src/site/resources/xsd/surefire-test-report.xsd";
+const SUREFIRE_SOURCES: &str = "lib/surefire-3.6.0-source-release.zip";
+const SUREFIRE_SCHEMA: &str = "surefire-3.6.0/maven-surefire-plugin/src/site/resources/xsd/surefire-test-report.xsd";
 /// pytest's sources hold the schema of Jenkins' xUnit plug-in.
 const PYTEST: &str = "9.2.0";
 
@@ -93,14 +93,9 @@ impl<'a> Consumers<'a> {
             Tally::printed(&printed, " passed")?.must_be(counts, &format!("junitparser on {file}"))?;
         }
 
-        // Surefire's schema lacks the suite's `timestamp`, which Cucumber's own formatter writes too.
-        let xml = shell.read_file("junit.xml")?;
-        let timestamp =
-            xml.split_once(" timestamp=\"").and_then(|(start, rest)| Some((start, rest.split_once('"')?.1)));
-        shell.write_file("untimed.xml", timestamp.map_or(xml.clone(), |(start, end)| format!("{start}{end}")))?;
         for (file, schema, is_valid) in [
             ("junit.xml", &*self.jenkins_schema, true),
-            ("untimed.xml", SUREFIRE_SCHEMA, true),
+            ("junit.xml", SUREFIRE_SCHEMA, true),
             ("extended.xml", &self.jenkins_schema, false),
         ] {
             let verdict = self.java(&["schema", file, schema])?;

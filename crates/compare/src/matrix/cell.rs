@@ -1,5 +1,3 @@
-use std::fmt;
-
 use cukeproof_envelope::KnownDeviation;
 use cukeproof_rollup::{Standing, Status};
 use serde::{Deserialize, Serialize};
@@ -26,7 +24,8 @@ pub struct Cell {
 }
 
 /// The state of a [`Cell`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CellState {
@@ -63,16 +62,7 @@ impl CellState {
 
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
-        match self {
-            CellState::Passed => "passed",
-            CellState::Failed => "failed",
-            CellState::KnownDeviation => "known-deviation",
-            CellState::NotDeclared => "not-declared",
-            CellState::NotApplicable => "not-applicable",
-            CellState::UnexplainedSkip => "unexplained-skip",
-            CellState::Skipped => "skipped",
-            CellState::Missing => "missing",
-        }
+        self.into()
     }
 
     pub(super) fn of_canonical(standing: Standing) -> Self {
@@ -94,12 +84,6 @@ impl CellState {
             Status::Skipped => CellState::Skipped,
             _ => CellState::Missing,
         }
-    }
-}
-
-impl fmt::Display for CellState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

@@ -42,7 +42,7 @@ pub fn assert_same_answers(inputs: &[Input]) {
 
 #[test]
 fn on_every_fixture() {
-    let paths = ["runs", "reports", "runners"].map(|folder| files(fixture(folder), ".ndjson")).concat();
+    let paths = ["runs", "reports", "runners", "cases/honest"].map(|folder| files(fixture(folder), ".ndjson")).concat();
     assert!(paths.len() > 10);
     paths.iter().for_each(|path| assert_same_answers(&Input::find([path]).unwrap()));
 }

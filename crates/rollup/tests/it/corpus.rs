@@ -74,7 +74,7 @@ fn lineage_locations_and_durations_are_those_of_cucumbers_query() {
 #[test]
 #[ignore = "needs the outside data: cargo xtask corpus DIR"]
 fn a_compact_run_answers_as_a_whole_one() {
-    let paths = ["upstream/cck", "cases/honest", "reports"].map(|folder| files(corpus(folder), ".ndjson")).concat();
+    let paths = ["upstream/cck", "reports"].map(|folder| files(corpus(folder), ".ndjson")).concat();
     assert!(paths.len() > 50);
     paths.iter().for_each(|path| crate::compact::assert_same_answers(&Input::find([path]).unwrap()));
 }

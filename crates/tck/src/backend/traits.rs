@@ -66,7 +66,8 @@ impl fmt::Debug for dyn Control {
 }
 
 /// How a [`Control`] drives its backend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ControlKind {
     /// By calls within the test's process.
@@ -77,10 +78,7 @@ pub enum ControlKind {
 
 impl ControlKind {
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::InProcess => "in-process",
-            Self::Http => "http",
-        }
+        self.into()
     }
 }
 

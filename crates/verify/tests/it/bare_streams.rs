@@ -120,3 +120,16 @@ fn a_list_of_failures_stands_for_a_streams_deviations() {
     let [finding] = unexpected.findings() else { panic!("{:#?}", unexpected.findings()) };
     assert!(unexpected.verdict() == Verdict::Failed && finding.message.contains("An unknown flag"), "{finding}");
 }
+
+#[test]
+fn no_honest_run_is_invalid() {
+    for path in cukeproof_test_support::files(fixture("cases/honest"), ".ndjson") {
+        let verifier = Verifier::new().gate(cukeproof_verify::rollup::Gate::new().all_ran(false), Default::default());
+        let verification = verifier.verify(&Input::stream(path.clone())).unwrap();
+        let has_failure =
+            ["playwright-filtered.ndjson", "pytest-bdd-ng.ndjson"].contains(&cukeproof_test_support::name_of(&path));
+        let expected = if has_failure { Verdict::Failed } else { Verdict::Passed };
+        assert_eq!(verification.verdict(), expected, "{path:?}: {:#?}", verification.findings());
+        assert!(!verification.findings().is_empty(), "{path:?}");
+    }
+}

@@ -147,16 +147,3 @@ fn of_several_suites_a_report_is_held_to_the_release_that_it_names() {
     early.envelope["tck"]["specRevision"] = "b489ba91".into();
     assert_eq!(verify(&verifier, &early).verdict(), Verdict::Invalid);
 }
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn no_honest_run_is_invalid() {
-    for path in files(corpus("cases/honest"), ".ndjson") {
-        let verifier = Verifier::new().gate(cukeproof_verify::rollup::Gate::new().all_ran(false), Default::default());
-        let verification = verifier.verify(&Input::stream(path.clone())).unwrap();
-        let has_failure = ["playwright-filtered.ndjson", "pytest-bdd-ng.ndjson"].contains(&name_of(&path));
-        let expected = if has_failure { Verdict::Failed } else { Verdict::Passed };
-        assert_eq!(verification.verdict(), expected, "{path:?}: {:#?}", verification.findings());
-        assert!(!verification.findings().is_empty(), "{path:?}");
-    }
-}

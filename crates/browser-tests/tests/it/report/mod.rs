@@ -1,5 +1,5 @@
 mod brief_rows;
-mod cases_corpus;
+mod cases;
 mod corpus;
 mod environments;
 mod filters;

@@ -64,7 +64,8 @@ const RUNNERS: [Runner; 12] = [
     Runner {
         name: "Cucumber-JVM",
         mark: "io.cucumber",
-        advice: "set cucumber.plugin=message:{}/run.ndjson in junit-platform.properties or cucumber.properties",
+        advice: "set cucumber.plugin=message:{}/run.ndjson in junit-platform.properties or cucumber.properties; \
+                 from version 8, also depend on jackson-databind and jackson-datatype-jdk8",
     },
     Runner { name: "pytest-bdd", mark: "pytest-bdd", advice: "run it with --cucumber-json {}/run.json" },
     Runner { name: "behave", mark: "behave", advice: "run it with -f json -o {}/run.json" },

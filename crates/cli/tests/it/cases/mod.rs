@@ -4,5 +4,6 @@ mod gate;
 mod history;
 mod identity;
 mod pages;
+mod runners;
 mod secrets;
 mod traces;

@@ -6,13 +6,6 @@ use super::run_in;
 
 #[test]
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn a_playwright_retry_whose_steps_all_passed_is_flaky_and_no_worse() {
-    let ran = run_in(corpus("cases/honest"), "diff playwright-steady.ndjson playwright-flaky.ndjson");
-    assert!(ran.code == 0 && ran.out.contains("No worse: 1 newly flaky"), "{}", ran.out);
-}
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn a_report_with_one_result_for_each_scenario_says_so() {
     let site = tempfile::tempdir().unwrap();
     let diff = run_in(corpus("reports"), "diff current-go-shape.json current-javascript-shape.json").out;

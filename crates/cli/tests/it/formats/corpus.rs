@@ -1,12 +1,10 @@
 //! Against other producers' files, and Cucumber's own converter and formatter.
 
-use std::collections::HashSet;
 use std::fs;
 
-use cukeproof_test_support::{corpus, files, json, name_of};
-use serde_json::Value;
+use cukeproof_test_support::{corpus, files, fixture, json, name_of};
 
-use super::support::{case_names, outcome_and_counts};
+use super::support::outcome_and_counts;
 use crate::support::{piped, run};
 
 #[test]
@@ -55,8 +53,9 @@ fn cucumber_json_is_that_of_cucumbers_converter_plus_the_runs_failures() {
 #[ignore = "needs outside data: cargo xtask corpus DIR"]
 fn any_run_as_cucumber_json_fits_the_schema_and_reads_back_the_same() {
     let schema = jsonschema::validator_for(&json(corpus("upstream/json-formatter/schemas/cucumber-jvm.json"))).unwrap();
-    let folders = ["upstream/json-formatter", "upstream/streams", "reports", "cases/honest", "cases/names"];
-    let streams = folders.into_iter().flat_map(|folder| files(corpus(folder), ".ndjson"));
+    let folders = ["upstream/json-formatter", "upstream/streams", "reports"];
+    let streams = folders.map(corpus).into_iter().chain(["cases/honest", "cases/names"].map(fixture));
+    let streams = streams.flat_map(|folder| files(folder, ".ndjson"));
     let dialects =
         files(corpus("upstream/cucumber-json"), ".json").into_iter().filter(|it| name_of(it) != "expected.json");
     for path in streams.chain(dialects) {
@@ -69,22 +68,5 @@ fn any_run_as_cucumber_json_fits_the_schema_and_reads_back_the_same() {
             expected[0] = "partial".into();
         }
         assert_eq!(outcome_and_counts(&written.out), expected, "{name}");
-    }
-}
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn a_run_saved_both_ways_counts_once() {
-    let counts = run("summary -f json", &[&corpus("cases/twins")]).json()["scenarios"].take();
-    let statuses = ["total", "passed", "failed", "skipped", "pending", "undefined", "ambiguous"];
-    assert_eq!(statuses.map(|status| counts[status].clone()), [60, 51, 5, 1, 1, 1, 1].map(Value::from));
-}
-
-#[test]
-#[ignore = "needs outside data: cargo xtask corpus DIR"]
-fn junit_tells_real_namesakes_apart() {
-    for path in files(corpus("cases/names"), ".ndjson") {
-        let names: HashSet<_> = case_names(&run("junit", &[&path]).out).into_iter().collect();
-        assert_eq!(names.len(), 2, "{}", name_of(&path));
     }
 }

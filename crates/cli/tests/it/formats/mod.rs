@@ -5,4 +5,4 @@ mod junit;
 mod markdown;
 mod runners;
 mod scenarios;
-mod support;
+pub mod support;

@@ -1,5 +1,5 @@
 mod commands;
-mod corpus;
+mod nights;
 mod processes;
 mod steps;
 

@@ -9,7 +9,9 @@ use serde_json::json;
 
 use crate::support::{command, finish};
 
-const OFFLINE: &str = "--key cosign.key --use-signing-config=false --tlog-upload=false";
+const OFFLINE: &str = "--key cosign.key --signing-config no-services.json --trusted-root no-root.json";
+/// A signing config cannot be used with the older kind of bundle.
+const OLDER_BUNDLE: &str = "--key cosign.key --new-bundle-format=false --use-signing-config=false --tlog-upload=false";
 const SIGN: &str = "sign-blob --bundle report.sigstore.json report.json";
 const ATTEST: &str =
     "attest-blob --bundle report.sigstore.json --type https://example.com/report --predicate report.json report.json";
@@ -20,10 +22,16 @@ fn tool(program: &str, folder: &Path, words: &str) {
     assert_eq!(ran.code, 0, "{program} {words}: {}", ran.err);
 }
 
+fn sign_offline(folder: &Path, how: &str) {
+    tool("cosign", folder, "signing-config create --out no-services.json");
+    tool("cosign", folder, "trusted-root create --out no-root.json");
+    tool("cosign", folder, &format!("{how} {}", if how.ends_with(OLDER_BUNDLE) { "" } else { OFFLINE }));
+}
+
 fn signed(draft: &Draft, how: &str) -> Written {
     let report = draft.write();
     tool("cosign", report.folder.path(), "generate-key-pair");
-    tool("cosign", report.folder.path(), &format!("{how} {OFFLINE}"));
+    sign_offline(report.folder.path(), how);
     report
 }
 
@@ -38,7 +46,7 @@ fn verify(report: &Written) -> (i32, String) {
 #[test]
 #[ignore = "needs cosign: cargo xtask cosign"]
 fn a_failure_that_is_rewritten_with_its_digest_is_seen() {
-    for how in [SIGN, ATTEST, &format!("{SIGN} --new-bundle-format=false")] {
+    for how in [SIGN, ATTEST, &format!("{SIGN} {OLDER_BUNDLE}")] {
         let mut draft = Draft::fixture("failing");
         let report = signed(&draft, how);
         assert_eq!(verify(&report), (1, "verified".to_owned()), "{how}");
@@ -90,7 +98,7 @@ fn a_changed_signature_does_not_hold() {
 #[test]
 #[ignore = "needs cosign: cargo xtask cosign"]
 fn the_envelope_may_name_its_bundle() {
-    for how in [SIGN, &format!("{SIGN} --new-bundle-format=false")] {
+    for how in [SIGN, &format!("{SIGN} {OLDER_BUNDLE}")] {
         let mut draft = Draft::fixture("sound");
         draft.envelope["provenance"] = json!({"attestation": "proof.json"});
         let report = signed(&draft, &how.replace("report.sigstore.json", "proof.json"));
@@ -116,7 +124,7 @@ fn each_kind_of_key_is_accepted() {
         tool("cosign", folder, "import-key-pair --key private.pem --output-key-prefix cosign");
         // `sign-blob` of cosign 3.0.4 crashes on an Ed25519 key.
         for how in [SIGN, ATTEST].into_iter().filter(|how| (kind, *how) != ("ED25519", SIGN)) {
-            tool("cosign", folder, &format!("{how} {OFFLINE}"));
+            sign_offline(folder, how);
             assert_eq!(verify(&report), (0, "verified".to_owned()), "{kind}: {how}");
         }
     }

@@ -19,10 +19,9 @@ pub fn large() -> Stream {
     let mut stream = run_of(&["Feature: Empty", &outline, "Feature: Porch\nScenario: Lit"]);
     stream.0.retain(|message| message.get("testStepStarted").is_none());
     // A row with a message keeps its steps in the page.
-    stream
-        .all_mut("testStepFinished")
-        .step_by(29)
-        .for_each(|it| drop(it["testStepResult"].as_object_mut().unwrap().entry("message").or_insert("lit".into())));
+    for finished in stream.all_mut("testStepFinished").filter(|it| it["testStepResult"]["message"].is_null()) {
+        finished["testStepResult"]["message"] = "lit".into();
+    }
     stream
 }
 

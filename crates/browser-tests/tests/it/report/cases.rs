@@ -1,21 +1,21 @@
-//! The pages of `cases/pages`.
+//! The pages of `fixtures/cases/pages`.
 
 use cukeproof_browser_tests::Browser;
 use cukeproof_render::report::Reporter;
-use cukeproof_test_support::corpus;
+use cukeproof_test_support::fixture;
 
 use super::support::*;
 
 fn with_traffic(name: &str) -> Site {
-    Site::new(Reporter::new().captures([corpus(&format!("cases/pages/{name}"))]), &[])
+    Site::new(Reporter::new().captures([fixture(&format!("cases/pages/{name}"))]), &[])
 }
 
 fn of(name: &str) -> Site {
-    Site::new(Reporter::new(), &[corpus(&format!("cases/pages/{name}.ndjson"))])
+    Site::new(Reporter::new(), &[fixture(&format!("cases/pages/{name}.ndjson"))])
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn no_planted_secret_is_published_and_the_text_around_them_is() {
     let (site, browser) = (with_traffic("billing"), Browser::start());
     for page in PAGES {
@@ -27,7 +27,7 @@ fn no_planted_secret_is_published_and_the_text_around_them_is() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn arrows_are_in_the_order_captured_and_each_call_is_under_its_cause() {
     let site = with_traffic("billing");
     let browser = Browser::start();
@@ -51,7 +51,7 @@ fn arrows_are_in_the_order_captured_and_each_call_is_under_its_cause() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn each_failures_own_message_is_in_view() {
     let browser = Browser::start();
     let cases: [(Site, &[&str]); 2] = [
@@ -67,7 +67,7 @@ fn each_failures_own_message_is_in_view() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn descriptions_keep_their_characters_and_lines() {
     let (signup, billing) = (with_traffic("signup"), with_traffic("billing"));
     let browser = signup.open("specifications.html");
@@ -80,7 +80,7 @@ fn descriptions_keep_their_characters_and_lines() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn a_picture_shows_however_it_was_encoded() {
     let browser = Browser::start();
     for site in ["image-as-text", "image-encoded-twice", "image-as-data-uri"].map(of) {
@@ -92,9 +92,9 @@ fn a_picture_shows_however_it_was_encoded() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn a_step_that_is_stamped_early_stays_in_its_attempt() {
-    let site = Site::new(Reporter::new().tests([corpus("cases/pages/attempt-stamped-early.ndjson")]), &[]);
+    let site = Site::new(Reporter::new().tests([fixture("cases/pages/attempt-stamped-early.ndjson")]), &[]);
     assert_eq!(
         site.open("index.html").visible("#outcome, #counts li"),
         ["✓ passed", "1 scenario", "1 passed", "1 passed on a retry"]
@@ -102,7 +102,7 @@ fn a_step_that_is_stamped_early_stays_in_its_attempt() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn the_last_column_is_printed() {
     let browser = Browser::start();
     for (site, last) in [(with_traffic("signup"), "LASTCELL"), (with_traffic("billing"), "LASTDATACOLUMN")] {
@@ -114,7 +114,7 @@ fn the_last_column_is_printed() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn search_reads_backgrounds_and_the_steps_of_outlines() {
     let (site, browser) = (of("billing/run"), Browser::start());
     let searches = [
@@ -136,7 +136,7 @@ fn search_reads_backgrounds_and_the_steps_of_outlines() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn arabic_steps_and_tables_read_from_the_right() {
     let (site, browser) = (with_traffic("billing"), Browser::start());
     let lefts = |selector: &str| {
@@ -153,7 +153,7 @@ fn arabic_steps_and_tables_read_from_the_right() {
 }
 
 #[test]
-#[ignore = "needs a browser and outside data: cargo xtask browser DIR"]
+#[ignore = "needs a browser: cargo xtask browser"]
 fn playwrights_projects_are_environments() {
     let site = of("two-projects");
     let browser = site.open("index.html");

@@ -1,17 +1,16 @@
 //! Ten real nights of cucumber-js, in three shards each.
 
-use cukeproof_test_support::{corpus, files};
+use cukeproof_test_support::{files, fixture};
 use tempfile::tempdir;
 
 use super::{add, each, show};
 use crate::support::run;
 
 #[test]
-#[ignore = "needs the outside data"]
 fn ten_nights_have_their_trends() {
     let folder = tempdir().unwrap();
     let database = folder.path().join("history.db");
-    files(corpus("cases/nights"), "").iter().rev().for_each(|night| add("", &database, night));
+    files(fixture("cases/nights"), "").iter().rev().for_each(|night| add("", &database, night));
     let json = show("", &database);
     let scenarios = json["scenarios"].as_array().unwrap();
     assert_eq!((json["runs"].as_array().unwrap().len(), scenarios.len()), (10, 60));
@@ -49,9 +48,8 @@ fn ten_nights_have_their_trends() {
 }
 
 #[test]
-#[ignore = "needs the outside data"]
 fn three_definitions_are_used_by_no_shard() {
-    let json = run("steps -f json", &[&corpus("cases/nights/10")]).json();
+    let json = run("steps -f json", &[&fixture("cases/nights/10")]).json();
     let patterns = each(&json["definitions"], "pattern");
     assert_eq!(patterns[15..], ["a fax is sent", "nobody uses this step", "the legacy shop {word} is open"]);
     assert!(json["definitions"][14]["uses"] != 0 && json["definitions"][15]["uses"] == 0);
