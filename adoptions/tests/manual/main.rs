@@ -1,4 +1,4 @@
-//! The code that docs/adopting.md shows.
+//! The code that the manual shows.
 
 mod fragments;
 

@@ -33,7 +33,7 @@ pub(super) fn run_all(workspace: &Workspace<'_>) -> Result<()> {
     ctrf(workspace)
 }
 
-/// The commands of `examples/shop/README.md`.
+/// The commands of `docs/guide-cucumber.md`.
 fn example_project(workspace: &Workspace<'_>) -> Result<()> {
     let (shell, _folder) = (workspace.shell, workspace.shell.push_dir("shop"));
     let ci = |status: i32| {

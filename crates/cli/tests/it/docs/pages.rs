@@ -16,9 +16,20 @@ pub fn page(path: &str) -> String {
     fs::read_to_string(fixture("..").join(path)).unwrap().replace("\r\n", "\n")
 }
 
-/// The path and text of the README and of each page in `docs/`.
+const OUTSIDE_DOCS: [&str; 8] = [
+    "README.md",
+    "CHANGELOG.md",
+    "CONTRIBUTING.md",
+    "adapters/README.md",
+    "adoptions/README.md",
+    "examples/shop/README.md",
+    "fixtures/README.md",
+    "fixtures/runners/README.md",
+];
+
+/// The path and text of each page.
 pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let paths = files(fixture("../docs"), ".md").into_iter().chain([fixture("../README.md")]);
+    let paths = files(fixture("../docs"), ".md").into_iter().chain(OUTSIDE_DOCS.map(|it| fixture("..").join(it)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
