@@ -3,7 +3,7 @@
 use std::fmt;
 
 use cukeproof_rollup::Counts;
-use cukeproof_text::escape_controls;
+use cukeproof_text::escape_lines;
 
 use crate::assessment::{Assessment, FailureGroup, Problem};
 use crate::failure::Cause;
@@ -11,7 +11,7 @@ use crate::failure::Cause;
 impl fmt::Display for Assessment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verification = self.verification();
-        write!(f, "{}: {}", indented(&self.name), counts_text(verification.counts()))?;
+        write!(f, "{}: {}", escape_lines(&self.name), counts_text(verification.counts()))?;
         if verification.extension_counts().total > 0 {
             write!(f, "; extensions: {}", counts_text(verification.extension_counts()))?;
         }
@@ -30,16 +30,19 @@ impl fmt::Display for Assessment {
 impl fmt::Display for FailureGroup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.failures.len();
-        write!(f, "{count} scenario{}: {}", if count == 1 { "" } else { "s" }, indented(self.cause.text()))?;
+        write!(f, "{count} scenario{}: {}", if count == 1 { "" } else { "s" }, escape_lines(self.cause.text()))?;
         let mut previous_cause = None;
         for failure in &self.failures {
             let Problem::Failed { path, line, cause, .. } = failure else { continue };
             match previous_cause.replace(cause) {
                 None => write!(f, "\n  {}", failure.to_string().replace('\n', "\n  "))?,
-                Some(previous) if previous == cause => write!(f, "\n  also {}:{line}", indented(path))?,
-                Some(_) => {
-                    write!(f, "\n  also {}:{line}: {}", indented(path), indented(cause.lines().next().unwrap_or("")))?
-                }
+                Some(previous) if previous == cause => write!(f, "\n  also {}:{line}", escape_lines(path))?,
+                Some(_) => write!(
+                    f,
+                    "\n  also {}:{line}: {}",
+                    escape_lines(path),
+                    escape_lines(cause.lines().next().unwrap_or(""))
+                )?,
             }
         }
         Ok(())
@@ -76,26 +79,20 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Failed { key, path, line, cause } => {
-                write!(f, "failed: {key}\n  at {}:{line}\n  {}", indented(path), indented(cause))
+                write!(f, "failed: {key}\n  at {}:{line}\n  {}", escape_lines(path), escape_lines(cause))
             }
             Self::DidNotFail { key, status } => write!(f, "{status}, but a known deviation lists it as failing: {key}"),
             Self::NoSuchScenario { name } => {
-                write!(f, "a known deviation lists no scenario of this run: {}", indented(name))
+                write!(f, "a known deviation lists no scenario of this run: {}", escape_lines(name))
             }
             Self::Partial { left_out } => {
                 write!(f, "a partial run never passes and leaves no report; scenarios left out: {left_out}")
             }
-            Self::Finding(finding) => write!(f, "{}: {}", finding.code, indented(&finding.message)),
+            Self::Finding(finding) => write!(f, "{}: {}", finding.code, escape_lines(&finding.message)),
         }
     }
 }
 
 fn counts_text(counts: Counts) -> String {
     format!("{} passed, {} skipped, {} failed", counts.passed, counts.skipped, counts.failures())
-}
-
-/// A provider's text, with nothing in it that a terminal would act on. The bar keeps a line that starts with `::` from
-/// being a command to a CI runner, which ignores spaces before it.
-pub(crate) fn indented(text: &str) -> String {
-    Vec::from_iter(text.split('\n').map(escape_controls)).join("\n  | ")
 }

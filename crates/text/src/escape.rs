@@ -16,3 +16,9 @@ pub fn escape_controls(text: &str) -> Cow<'_, str> {
     }
     escaped.into()
 }
+
+/// Escapes the controls in each line, and starts all but the first with a bar. The bar keeps a line that starts with `::`
+/// from being a command to a CI runner, which ignores spaces before it.
+pub fn escape_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(escape_controls)).join("\n  | ")
+}

@@ -15,7 +15,7 @@ mod log_safe_writer;
 mod quantity;
 
 pub use decode::{Decoded, TextError, decode, read_to_string};
-pub use escape::escape_controls;
+pub use escape::{escape_controls, escape_lines};
 pub use log_commands::{break_log_commands, restore_log_commands};
 pub use log_safe_writer::LogSafeWriter;
 pub use quantity::{byte_size, more_like_it};

@@ -134,7 +134,12 @@ impl Message {
     /// # Errors
     /// When `output` fails.
     pub fn write_line(&self, mut output: impl Write) -> io::Result<()> {
-        serde_json::to_writer(&mut output, self)?;
+        self.write_json_line(&mut output)
+    }
+
+    /// Not generic, so that it is optimised with this crate and not with its caller.
+    fn write_json_line(&self, output: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *output, self)?;
         output.write_all(b"\n")
     }
 }

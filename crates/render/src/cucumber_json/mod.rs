@@ -40,7 +40,12 @@ pub use self::bodies::AttachmentBodies;
 ///
 /// # Errors
 /// When `output` fails, or the bodies could not be kept.
-pub fn write(run: &Run, bodies: AttachmentBodies, output: impl Write) -> io::Result<()> {
+pub fn write(run: &Run, bodies: AttachmentBodies, mut output: impl Write) -> io::Result<()> {
+    write_features(run, bodies, &mut output)
+}
+
+/// Not generic, so that it is optimised with this crate and not with its caller.
+fn write_features(run: &Run, bodies: AttachmentBodies, output: &mut dyn Write) -> io::Result<()> {
     let mut output = BufWriter::with_capacity(64 << 10, LogSafeWriter::json(output));
     let bodies = RefCell::new(bodies.complete()?);
     let mut scenarios: Vec<Scenario<'_>> = run.scenarios().collect();

@@ -56,7 +56,12 @@ impl<'a> Writer<'a> {
     ///
     /// # Errors
     /// When `output` fails.
-    pub fn write(&self, run: &Run, output: impl Write) -> io::Result<()> {
+    pub fn write(&self, run: &Run, mut output: impl Write) -> io::Result<()> {
+        self.write_suite(run, &mut output)
+    }
+
+    /// Not generic, so that it is optimised with this crate and not with its caller.
+    fn write_suite(&self, run: &Run, output: &mut dyn Write) -> io::Result<()> {
         let mut of_run = failures::of_run(run);
         of_run.extend(failures::of_empty_run(run));
         let (mut scenarios, run_names) = names::unique(run, &of_run);

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::assessment_text::indented;
+use cukeproof_text::escape_lines;
+
 use crate::claims::Gate;
 use crate::evaluation::Request;
 use crate::subject::{EventKind, Reach};
@@ -40,8 +41,8 @@ impl AdapterCheck {
 impl fmt::Display for AdapterCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.trials.iter().try_for_each(|(name, fault)| match fault {
-            None => writeln!(f, "ok     {}", indented(name)),
-            Some(fault) => writeln!(f, "wrong  {}: {}", indented(name), indented(fault)),
+            None => writeln!(f, "ok     {}", escape_lines(name)),
+            Some(fault) => writeln!(f, "wrong  {}: {}", escape_lines(name), escape_lines(fault)),
         })
     }
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cukeproof_tck::{ADAPTER_SCHEMA, BoxError, Tck};
-use cukeproof_text::escape_controls;
+use cukeproof_text::escape_lines;
 
 use self::settings::Settings;
 
@@ -79,7 +79,9 @@ fn perform(command: Command) -> Result<(String, bool), BoxError> {
         }
         Command::Check(adoption) => match adoption.load()?.check_adapter() {
             Ok(check) => (check.to_string(), check.is_sound()),
-            Err(cukeproof_tck::Error::Adapter { message, .. }) => (format!("wrong  start: {}", inert(&message)), false),
+            Err(cukeproof_tck::Error::Adapter { message, .. }) => {
+                (format!("wrong  start: {}", escape_lines(&message)), false)
+            }
             Err(error) => return Err(error.into()),
         },
         Command::Flags(adoption) => (adoption.load()?.flags()?.to_json(), true),
@@ -88,11 +90,6 @@ fn perform(command: Command) -> Result<(String, bool), BoxError> {
 }
 
 fn unable(message: &str) -> ExitCode {
-    writeln!(io::stderr(), "error: {}", inert(message)).ok();
+    writeln!(io::stderr(), "error: {}", escape_lines(message)).ok();
     ExitCode::from(UNABLE)
-}
-
-/// The bar keeps a line of an adapter's from being a command to a CI runner.
-fn inert(text: &str) -> String {
-    Vec::from_iter(text.lines().map(escape_controls)).join("\n  | ")
 }
