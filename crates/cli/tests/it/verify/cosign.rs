@@ -10,8 +10,8 @@ use serde_json::json;
 use crate::support::{command, finish};
 
 const OFFLINE: &str = "--key cosign.key --signing-config no-services.json --trusted-root no-root.json";
-/// A signing config cannot be used with the older kind of bundle.
-const OLDER_BUNDLE: &str = "--key cosign.key --new-bundle-format=false --use-signing-config=false --tlog-upload=false";
+/// Deprecated, but cosign 3.0.4 needs it for the older kind of bundle and for an Ed25519 key.
+const NO_SIGNING_CONFIG: &str = "--key cosign.key --use-signing-config=false --tlog-upload=false";
 const SIGN: &str = "sign-blob --bundle report.sigstore.json report.json";
 const ATTEST: &str =
     "attest-blob --bundle report.sigstore.json --type https://example.com/report --predicate report.json report.json";
@@ -25,7 +25,7 @@ fn tool(program: &str, folder: &Path, words: &str) {
 fn sign_offline(folder: &Path, how: &str) {
     tool("cosign", folder, "signing-config create --out no-services.json");
     tool("cosign", folder, "trusted-root create --out no-root.json");
-    tool("cosign", folder, &format!("{how} {}", if how.ends_with(OLDER_BUNDLE) { "" } else { OFFLINE }));
+    tool("cosign", folder, &format!("{how} {}", if how.ends_with(NO_SIGNING_CONFIG) { "" } else { OFFLINE }));
 }
 
 fn signed(draft: &Draft, how: &str) -> Written {
@@ -46,7 +46,7 @@ fn verify(report: &Written) -> (i32, String) {
 #[test]
 #[ignore = "needs cosign: cargo xtask cosign"]
 fn a_failure_that_is_rewritten_with_its_digest_is_seen() {
-    for how in [SIGN, ATTEST, &format!("{SIGN} {OLDER_BUNDLE}")] {
+    for how in [SIGN, ATTEST, &format!("{SIGN} --new-bundle-format=false {NO_SIGNING_CONFIG}")] {
         let mut draft = Draft::fixture("failing");
         let report = signed(&draft, how);
         assert_eq!(verify(&report), (1, "verified".to_owned()), "{how}");
@@ -98,7 +98,7 @@ fn a_changed_signature_does_not_hold() {
 #[test]
 #[ignore = "needs cosign: cargo xtask cosign"]
 fn the_envelope_may_name_its_bundle() {
-    for how in [SIGN, &format!("{SIGN} {OLDER_BUNDLE}")] {
+    for how in [SIGN, &format!("{SIGN} --new-bundle-format=false {NO_SIGNING_CONFIG}")] {
         let mut draft = Draft::fixture("sound");
         draft.envelope["provenance"] = json!({"attestation": "proof.json"});
         let report = signed(&draft, &how.replace("report.sigstore.json", "proof.json"));
@@ -123,7 +123,8 @@ fn each_kind_of_key_is_accepted() {
         tool("openssl", folder, &format!("genpkey -out private.pem -algorithm {kind}"));
         tool("cosign", folder, "import-key-pair --key private.pem --output-key-prefix cosign");
         // `sign-blob` of cosign 3.0.4 crashes on an Ed25519 key.
-        for how in [SIGN, ATTEST].into_iter().filter(|how| (kind, *how) != ("ED25519", SIGN)) {
+        let for_ed25519 = format!("{ATTEST} {NO_SIGNING_CONFIG}");
+        for how in if kind == "ED25519" { vec![&*for_ed25519] } else { vec![SIGN, ATTEST] } {
             sign_offline(folder, how);
             assert_eq!(verify(&report), (0, "verified".to_owned()), "{kind}: {how}");
         }
