@@ -83,7 +83,7 @@ fn a_download_keeps_its_name() {
 #[ignore = "needs a browser: cargo xtask browser"]
 fn past_its_limit_it_keeps_the_failures_picture_though_that_is_the_largest() {
     let mut stream = Stream::fixture("runs/mixed");
-    let [passed, failed] = [stream.attempt_of("eraser"), stream.ids_of("FAILED")[0].replace('"', "")];
+    let [passed, failed] = ["Adding an item", "eraser"].map(|text| stream.attempt_of(text));
     let attempts = [&passed, &passed, &failed];
     for (attempt, kilobytes) in attempts.iter().zip([200, 210, 300]) {
         let body =
@@ -91,6 +91,6 @@ fn past_its_limit_it_keeps_the_failures_picture_though_that_is_the_largest() {
         stream.0.push(json!({"attachment": {"testCaseStartedId": attempt, "mediaType": "image/svg+xml", "body": body,
             "contentEncoding": "IDENTITY", "fileName": kilobytes.to_string()}}));
     }
-    let browser = Site::single_file_within(900_000, Reporter::new(), &stream).open("index.html");
+    let browser = Site::single_file_within(1 << 20, Reporter::new(), &stream).open("index.html");
     assert_eq!(browser.eval("return [...document.images].map(it => it.alt).sort()"), json!(["200", "300"]));
 }
