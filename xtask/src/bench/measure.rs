@@ -38,6 +38,10 @@ pub fn in_turn_after<const N: usize>(
     for _ in 0..=runs {
         for (command, seconds, peaks) in &mut commands {
             prepare()?;
+            // Writing over an earlier site is quicker, since equal files are left alone.
+            if let Some(output) = command.get_args().skip_while(|word| *word != "-o").nth(1) {
+                shell.remove_path(output)?;
+            }
             // A child's peak memory starts at its parent's, so a new, small process starts each one.
             let measure = shell.cmd(env::current_exe()?).args(["measure", "--"]);
             let figures = measure.arg(command.get_program()).args(command.get_args()).read()?;
