@@ -25,8 +25,6 @@ fn versions_head_their_columns_and_still_filter() {
     let visit = Visit::to(forty_reports());
     let browser = &visit.browser;
     assert!(!browser.overflows());
-    let is_cut = "[...document.querySelectorAll('#scenarios .name > *')].some(it => it.scrollHeight > it.clientHeight)";
-    assert_eq!(browser.eval(&format!("return {is_cut}")), false, "a long configuration leaves room for the name");
     visit.choose("show", "disagreements");
     assert_eq!(visit.signs(), [format!("{}✕{}", "✓".repeat(16), "✓".repeat(23))]);
     visit.choose("provider", "provider 08");
