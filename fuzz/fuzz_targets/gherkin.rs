@@ -1,9 +1,8 @@
 //! Whatever compiles is never accused by the audit.
 #![no_main]
 
-use cukeproof_envelope::Envelope;
 use cukeproof_gherkin_join::{IdGenerator, TagExpression, compile_feature};
-use cukeproof_rollup::Run;
+use cukeproof_rollup::Input;
 use cukeproof_verify::{Code, Verifier};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -14,8 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut stream = Vec::new();
     compiled.into_messages().try_for_each(|message| message.write_line(&mut stream)).expect("memory is writable");
 
-    let envelope = Envelope::from_slice(include_bytes!("../../fixtures/reports/sound.json")).expect("a sound envelope");
-    let verification = Verifier::new().verify_run("report", envelope, Run::read(&stream[..]).expect("a stream"));
+    let envelope = include_str!("../../fixtures/reports/sound.json");
+    let mut envelope: serde_json::Value = serde_json::from_str(envelope).expect("a sound envelope");
+    envelope["results"].as_object_mut().expect("results").remove("digest");
+    let report = Input::report_bytes("report.json", envelope.to_string(), stream);
+    let verification = Verifier::new().verify(&report).expect("a report in memory opens");
     for finding in verification.findings() {
         assert!(!matches!(finding.code, Code::SourceMismatch | Code::BrokenReference), "{finding}");
     }

@@ -21,5 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read.iter().try_for_each(|message| message.write_line(&mut written)).expect("memory is writable");
     assert_eq!(read, messages(&written, true));
 
-    Merger::new().rerun(true).merge(&[|| Ok(bytes); 2], std::io::sink()).expect("any stream merges");
+    let mut merger = Merger::new();
+    merger.mark_as_rerun(1, 0);
+    merger.merge(&[|| Ok(bytes); 2], std::io::sink()).expect("any stream merges");
 });
