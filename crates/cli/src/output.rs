@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::anyhow;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use cukeproof_render::{json, text};
 use cukeproof_rollup::inputs::InputFile;
 use cukeproof_sink::{FileSink, OneFileSink};
@@ -30,6 +31,12 @@ pub enum GateFormat {
     #[value(alias = "md")]
     Markdown,
     Github,
+}
+
+/// Parses the path of an output that must be on disk. Elsewhere `-` means standard output, so it is no name here.
+pub fn path_on_disk() -> impl TypedValueParser<Value = PathBuf> {
+    let refusal = "this output cannot go to standard output";
+    PathBufValueParser::new().try_map(move |path| if path.as_os_str() == "-" { Err(refusal) } else { Ok(path) })
 }
 
 #[derive(Debug, Default, clap::Args)]

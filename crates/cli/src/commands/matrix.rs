@@ -29,7 +29,7 @@ pub struct Args {
     paths: Paths,
 
     /// The folder for index.html, matrix.json, providers/, badges/ and runs/. Other files in it are left alone
-    #[arg(long, short, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR", value_parser = crate::output::path_on_disk())]
     output: PathBuf,
 
     #[command(flatten)]

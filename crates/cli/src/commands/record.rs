@@ -29,7 +29,7 @@ It sets the OTEL_EXPORTER_OTLP_* variables for the command. Give the file to --c
 Exit status: the command's; 2 if that cannot be started, or the file cannot be written.")]
 pub struct Args {
     /// The file, in the Collector's JSON lines. Like the runner's own results, it is not redacted
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", value_parser = crate::output::path_on_disk())]
     output: PathBuf,
     /// Where to listen, for services that are started apart [default: a free port on 127.0.0.1]
     #[arg(long, value_name = "HOST:PORT")]

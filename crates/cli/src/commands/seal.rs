@@ -20,7 +20,7 @@ pub struct Args {
     stream: PathBuf,
 
     /// The envelope to write [default: STREAM with the extension .json]
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", value_parser = crate::output::path_on_disk())]
     output: Option<PathBuf>,
 
     /// An envelope to take the claim from. Flags replace its values and add to its lists

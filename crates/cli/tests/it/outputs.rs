@@ -54,3 +54,16 @@ fn warnings_stay_out_of_the_results() {
 fn a_shell_gets_completions() {
     assert!(run("completions bash", &[]).out.contains("--expect-failures"));
 }
+
+#[test]
+fn no_command_writes_a_file_named_by_a_dash() {
+    let folder = tempfile::tempdir().unwrap();
+    let [stream, report] = ["runs/mixed.ndjson", "reports/sound.json"].map(cukeproof_test_support::fixture);
+    for (words, input) in
+        [("report", &stream), ("ci", &stream), ("matrix", &report), ("seal", &stream), ("record", &stream)]
+    {
+        let ran = finish(command(&format!("{words} -o -"), &[input]).current_dir(&folder));
+        assert!(ran.code == 2 && ran.err.contains("go to standard output"), "{words}: {}", ran.err);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{words}");
+    }
+}

@@ -31,7 +31,7 @@ annotations and the job summary.
 Exit status: 0 the run passes the gate; 1 it does not; 2 it could not be read, or an output failed.")]
 pub struct Args {
     /// The folder for all that is written [default: `out` in the settings, or cukeproof-report]
-    #[arg(long, short, alias = "output", value_name = "DIR")]
+    #[arg(long, short, alias = "output", value_name = "DIR", value_parser = crate::output::path_on_disk())]
     out: Option<PathBuf>,
     #[command(flatten)]
     pages: Pages,

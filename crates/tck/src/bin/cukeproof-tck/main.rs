@@ -74,6 +74,9 @@ fn perform(command: Command) -> Result<(String, bool), BoxError> {
         Command::Run { adoption, output, only } => {
             let variable = env::var_os("TCK_REPORT_DIR").filter(|folder| !folder.is_empty());
             let output = output.or(variable.map(PathBuf::from)).unwrap_or("reports".into());
+            if output.as_os_str() == "-" {
+                return Err("a report is two files, and cannot go to standard output".into());
+            }
             let assessment = only.into_iter().fold(adoption.load()?.report_dir(output), Tck::only).run()?;
             (assessment.to_string(), assessment.is_accepted())
         }
