@@ -33,10 +33,14 @@ pub enum GateFormat {
     Github,
 }
 
+pub fn names_stdout(output: &Path) -> bool {
+    output.as_os_str() == "-"
+}
+
 /// Parses the path of an output that must be on disk. Elsewhere `-` means standard output, so it is no name here.
 pub fn path_on_disk() -> impl TypedValueParser<Value = PathBuf> {
     let refusal = "this output cannot go to standard output";
-    PathBufValueParser::new().try_map(move |path| if path.as_os_str() == "-" { Err(refusal) } else { Ok(path) })
+    PathBufValueParser::new().try_map(move |path| if names_stdout(&path) { Err(refusal) } else { Ok(path) })
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -48,7 +52,7 @@ pub struct Output {
 
 impl Output {
     pub fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+        self.output.as_deref().filter(|path| !names_stdout(path))
     }
 
     /// Fails if the output is one of the files that the command read.

@@ -69,7 +69,7 @@ pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
     let of_settings = job.settings.file.as_ref().map(|_| job.settings.out_folder().join(super::ci::SITE));
     let output =
         args.output.or(of_settings).ok_or_else(|| anyhow::anyhow!("name the report's folder with --output"))?;
-    let (inputs, is_stdout) = (job.inputs()?, output.as_os_str() == "-");
+    let (inputs, is_stdout) = (job.inputs()?, crate::output::names_stdout(&output));
     anyhow::ensure!(args.single_file || !is_stdout, "only a --single-file report can go to standard output");
 
     let folder = FolderSink::new(&output).protecting(inputs.iter().flat_map(Input::files));
