@@ -6,20 +6,26 @@ use crate::case::{Case, Cases};
 use crate::element::{Element, Heading, Kind};
 use crate::emit::Emitter;
 use crate::limits::{ITEMS_IN_A_FEATURE, ITEMS_IN_A_FILE, Size, TEXT_IN_A_FILE};
-use crate::read::{Body, DroppedBody, End, Item, KeptBody, Parser, raw};
+use crate::read::{End, Item, KeptBodies, Parser, raw};
 use crate::{Conversion, ConvertError, Dialect, FeatureNotes, markers, pipeline, status};
 
 /// Attachments wait for the end of their feature until their bodies pass this many bytes.
-const HELD_BODY_BYTES: usize = 1 << 20;
+const HELD_BODY_BYTES: usize = 128 << 10;
 
 /// Turns Cucumber JSON into messages, in one pass.
 ///
-/// It holds one feature's steps at a time. It holds the text of a few scenarios, and 1 MiB of attachments
+/// It holds one feature's steps at a time. It holds the text of a few scenarios, and 128 KiB of attachments
 /// more if it is asked to keep their bodies.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Converter {
-    keep_attachment_bodies: bool,
+    bodies: KeptBodies,
     share_repeated_steps: bool,
+}
+
+impl Default for Converter {
+    fn default() -> Self {
+        Converter { bodies: KeptBodies { any: false, pictures: true }, share_repeated_steps: false }
+    }
 }
 
 impl Converter {
@@ -31,7 +37,14 @@ impl Converter {
     /// Whether attachments have their bodies.
     #[must_use]
     pub fn keep_attachment_bodies(self, keep: bool) -> Self {
-        Converter { keep_attachment_bodies: keep, ..self }
+        Converter { bodies: KeptBodies { any: keep, ..self.bodies }, ..self }
+    }
+
+    /// Whether the [bodies that are kept](Self::keep_attachment_bodies) include those of pictures and videos, as they
+    /// do by default.
+    #[must_use]
+    pub fn keep_picture_bodies(self, keep: bool) -> Self {
+        Converter { bodies: KeptBodies { pictures: keep, ..self.bodies }, ..self }
     }
 
     /// Whether a document leaves out the steps of a scenario that has the lines and keywords of the one before it, as
@@ -51,9 +64,20 @@ impl Converter {
     /// # Errors
     /// When `input` fails or is not Cucumber JSON.
     pub fn convert(&self, input: impl Read, mut visit: impl FnMut(u64, Message)) -> Result<Conversion, ConvertError> {
-        let mut input = cukeproof_text::decode(input);
-        let (parser, file) = (Parser::new(&mut input as &mut dyn Read), self.begin(&mut visit as &mut dyn FnMut(_, _)));
-        if self.keep_attachment_bodies { file.read::<KeptBody>(parser) } else { file.read::<DroppedBody>(parser) }
+        self.convert_on_this_thread(&mut cukeproof_text::decode(input), &mut visit)
+    }
+
+    /// Not generic, so that it is compiled once, with this crate.
+    fn convert_on_this_thread(
+        &self,
+        input: &mut dyn Read,
+        visit: &mut dyn FnMut(u64, Message),
+    ) -> Result<Conversion, ConvertError> {
+        let (mut parser, mut file) = (Parser::new(input, self.bodies), self.begin(visit));
+        while let Some((line, item)) = parser.next().transpose()? {
+            file.accept(line, item)?;
+        }
+        Ok(file.finish(parser.end()))
     }
 
     /// The same on two threads, either of which may call `visit`.
@@ -73,12 +97,8 @@ impl Converter {
         input: &mut (dyn Read + Send),
         visit: &mut (dyn FnMut(u64, Message) + Send),
     ) -> Result<Conversion, ConvertError> {
-        let (parser, mut file) = (Parser::new(input), self.begin(visit));
-        let end = if self.keep_attachment_bodies {
-            pipeline::read::<KeptBody>(parser, |line, item| file.accept(line, item))?
-        } else {
-            pipeline::read::<DroppedBody>(parser, |line, item| file.accept(line, item))?
-        };
+        let mut file = self.begin(visit);
+        let end = pipeline::read(Parser::new(input, self.bodies), |line, item| file.accept(line, item))?;
         Ok(file.finish(end))
     }
 
@@ -116,22 +136,15 @@ struct FileInProgress<V> {
 }
 
 impl<V: FnMut(u64, Message)> FileInProgress<V> {
-    fn read<B: Body>(mut self, mut parser: Parser<&mut dyn Read>) -> Result<Conversion, ConvertError> {
-        while let Some((line, item)) = parser.next::<B>().transpose()? {
-            self.accept(line, item)?;
-        }
-        Ok(self.finish(parser.end()))
-    }
-
-    fn accept<B: Body>(&mut self, line: u64, item: Item<B>) -> Result<(), ConvertError> {
+    fn accept(&mut self, line: u64, item: Item) -> Result<(), ConvertError> {
         let added = match item {
-            Item::Element(element) => self.element(line, element),
+            Item::Element(element, _) => self.element(line, element),
             Item::Feature(feature) => self.feature(line, feature),
         };
         added.map_err(|limit| ConvertError::TooLarge { line, limit })
     }
 
-    fn element<B: Body>(&mut self, line: u64, raw: raw::Element<B>) -> Result<(), &'static str> {
+    fn element(&mut self, line: u64, raw: raw::Element) -> Result<(), &'static str> {
         let element = Element::new(line, raw);
         element.add_size_to(&mut self.size);
         self.check_size()?;

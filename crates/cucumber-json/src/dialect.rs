@@ -36,12 +36,11 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    pub(crate) fn of<B>(element: &raw::Element<B>) -> Dialect {
+    pub(crate) fn of(element: &raw::Element) -> Dialect {
         let id = element.id.as_str();
         let locations = || element.steps.iter().map(|step| step.definition.location.as_str());
         let defined_in = |suffix| locations().any(|location| raw::split_location(location).0.ends_with(suffix));
-        let every_step =
-            |holds: fn(&raw::Step<B>) -> bool| !element.steps.is_empty() && element.steps.iter().all(holds);
+        let every_step = |holds: fn(&raw::Step) -> bool| !element.steps.is_empty() && element.steps.iter().all(holds);
         if !element.location.is_empty() && id.is_empty() {
             Dialect::Behave
         } else if locations().any(|location| location == "karate") {
@@ -92,11 +91,11 @@ impl Dialect {
 }
 
 /// radish repeats a step's keyword in its name.
-pub(crate) fn text_after_keyword<B>(step: &raw::Step<B>) -> Option<&str> {
+pub(crate) fn text_after_keyword(step: &raw::Step) -> Option<&str> {
     step.name.as_str().strip_prefix(step.keyword.as_str().trim_end())?.strip_prefix(' ')
 }
 
-fn has_bare_keyword<B>(step: &raw::Step<B>) -> bool {
+fn has_bare_keyword(step: &raw::Step) -> bool {
     !step.keyword.as_str().ends_with(' ')
 }
 

@@ -6,16 +6,16 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crate::ConvertError;
-use crate::read::{Body, End, Item, Parser};
+use crate::read::{End, Item, Parser};
 
 /// A batch ends with its feature, or when it has so many elements or bytes of attachments.
 const BATCH_ITEMS: usize = 128;
 const BATCH_BYTES: usize = 256 << 10;
 
 /// Gives `accept` each item, in order, until it fails.
-pub(crate) fn read<B: Body>(
+pub(crate) fn read(
     parser: Parser<impl Read + Send>,
-    accept: impl FnMut(u64, Item<B>) -> Result<(), ConvertError> + Send,
+    accept: impl FnMut(u64, Item) -> Result<(), ConvertError> + Send,
 ) -> Result<End, ConvertError> {
     let (parser, receiver) = (Mutex::new(parser), Mutex::new((accept, Ok(()))));
     let work = || -> Option<()> {
@@ -41,11 +41,11 @@ pub(crate) fn read<B: Body>(
     Ok(parser.into_inner().unwrap_or_else(PoisonError::into_inner).end())
 }
 
-fn fill<B: Body>(batch: &mut Vec<Result<(u64, Item<B>), ConvertError>>, parser: &mut Parser<impl Read>) {
+fn fill(batch: &mut Vec<Result<(u64, Item), ConvertError>>, parser: &mut Parser<impl Read>) {
     let mut body_bytes = 0;
     while batch.len() < BATCH_ITEMS && body_bytes < BATCH_BYTES {
         match parser.next().map(|item| &*batch.push_mut(item)) {
-            Some(Ok((_, element @ Item::Element(_)))) => body_bytes += element.body_bytes(),
+            Some(Ok((_, Item::Element(_, bytes)))) => body_bytes += bytes,
             _ => return,
         }
     }

@@ -1,13 +1,17 @@
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
 use cukeproof_messages::{Background, GherkinDocument, Id, Scenario, Step};
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 /// The documents of one stream, indexed by the ids of their scenarios, rows and steps.
 #[derive(Clone, Debug, Default)]
 pub struct Documents {
     documents: Vec<GherkinDocument>,
-    nodes: HashMap<Id, Node>,
+    /// Each with its id's hash. The ids stay in the documents, since copies would take more room than the nodes.
+    nodes: HashTable<(u32, Node)>,
+    hasher: RandomState,
     /// Nodes whose id an earlier document has too, by uri: some parsers count from 0 in each file.
     namesakes: HashMap<(String, Id), Node>,
 }
@@ -49,22 +53,25 @@ impl Documents {
     pub fn add(&mut self, mut document: GherkinDocument) -> Vec<Id> {
         shrink_examples(&mut document);
         let index = self.documents.len() as u32;
+        self.documents.push(document);
+        let Documents { documents, nodes, hasher, namesakes } = self;
+        let document = &documents[index as usize];
         let uri = document.uri.as_deref().unwrap_or_default();
         let mut repeated = Vec::new();
-        for_each_node(&document, index, |id, node| {
-            let earlier = match self.nodes.entry(id.clone()) {
-                Entry::Vacant(vacant) => {
-                    vacant.insert(node);
+        for_each_node(document, index, |id, node| {
+            let hash = hasher.hash_one(id) as u32;
+            let earlier = match first_with_id(nodes, documents, hash, id) {
+                None => {
+                    nodes.insert_unique(widened(hash), (hash, node), |(hash, _)| widened(*hash));
                     None
                 }
-                Entry::Occupied(first) if first.get().document == index => Some(*first.get()),
-                Entry::Occupied(_) => self.namesakes.insert((uri.to_owned(), id.clone()), node),
+                Some(first) if first.document == index => Some(first),
+                Some(_) => namesakes.insert((uri.to_owned(), id.clone()), node),
             };
             if earlier.is_some_and(|earlier| earlier.document == index) {
                 repeated.push(id.clone());
             }
         });
-        self.documents.push(document);
         repeated
     }
 
@@ -81,7 +88,7 @@ impl Documents {
     /// The step with this id, and the background that holds it, if one does.
     pub(crate) fn step(&self, uri: &str, id: &Id) -> Option<(&Step, Option<&Background>)> {
         let node = self.find(uri, id)?;
-        let (background, scenario) = self.holders(node)?;
+        let (background, scenario) = node.holders(&self.documents)?;
         match node.leaf {
             Leaf::ScenarioStep(index) => Some((scenario?.steps.get(index as usize)?, None)),
             Leaf::BackgroundStep(index) => Some((background?.steps.get(index as usize)?, background)),
@@ -90,16 +97,18 @@ impl Documents {
     }
 
     pub(crate) fn find(&self, uri: &str, id: &Id) -> Option<Node> {
-        let first = *self.nodes.get(id)?;
+        let first = first_with_id(&self.nodes, &self.documents, self.hasher.hash_one(id) as u32, id)?;
         if self.documents[first.document as usize].uri.as_deref() == Some(uri) {
             return Some(first);
         }
         Some(self.namesakes.get(&(uri.to_owned(), id.clone())).copied().unwrap_or(first))
     }
+}
 
-    pub(crate) fn holders(&self, node: Node) -> Option<(Option<&Background>, Option<&Scenario>)> {
-        let child = self.documents[node.document as usize].feature.as_ref()?.children.get(node.child as usize)?;
-        Some(match node.rule_child {
+impl Node {
+    pub fn holders(self, documents: &[GherkinDocument]) -> Option<(Option<&Background>, Option<&Scenario>)> {
+        let child = documents[self.document as usize].feature.as_ref()?.children.get(self.child as usize)?;
+        Some(match self.rule_child {
             None => (child.background.as_deref(), child.scenario.as_ref()),
             Some(index) => {
                 let child = child.rule.as_deref()?.children.get(index as usize)?;
@@ -107,6 +116,25 @@ impl Documents {
             }
         })
     }
+
+    fn id(self, documents: &[GherkinDocument]) -> Option<&Id> {
+        let (background, scenario) = self.holders(documents)?;
+        Some(match self.leaf {
+            Leaf::Scenario => &scenario?.id,
+            Leaf::Row { block, row } => &scenario?.examples.get(block as usize)?.table_body.get(row as usize)?.id,
+            Leaf::ScenarioStep(index) => &scenario?.steps.get(index as usize)?.id,
+            Leaf::BackgroundStep(index) => &background?.steps.get(index as usize)?.id,
+        })
+    }
+}
+
+fn first_with_id(nodes: &HashTable<(u32, Node)>, documents: &[GherkinDocument], hash: u32, id: &Id) -> Option<Node> {
+    nodes.find(widened(hash), |(its, node)| *its == hash && node.id(documents) == Some(id)).map(|(_, node)| *node)
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn for_each_node(document: &GherkinDocument, index: u32, mut visit: impl FnMut(&Id, Node)) {

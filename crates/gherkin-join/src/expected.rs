@@ -32,6 +32,19 @@ impl<'a> Expected<'a> {
         if filled.is_ok() { name } else { self.scenario.name.clone() }
     }
 
+    /// The [name that Cucumber's reports give it](crate::Lineage::long_name), if its pickle is called `pickle_name`.
+    pub fn long_name(&self, pickle_name: &str) -> String {
+        let mut parts = vec![self.rule.map_or("", |rule| &rule.name), &self.scenario.name];
+        let number;
+        if let Some(example) = self.example {
+            let position = format!("#{}.{}", example.examples_index + 1, example.row_index + 1);
+            number = if pickle_name == self.scenario.name { position } else { format!("{position}: {pickle_name}") };
+            parts.extend([example.examples.name.as_str(), &number]);
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(" - ")
+    }
+
     /// Its tags, from those of its `feature` down to those of its `Examples` block.
     pub fn tags(&self, feature: &'a Feature) -> impl Iterator<Item = &'a Tag> + use<'a> {
         let (rule, block) = (self.rule.map(|rule| &rule.tags), self.example.map(|example| &example.examples.tags));
@@ -54,7 +67,7 @@ impl Documents {
     pub fn expected_at(&self, NodePlace(node): NodePlace) -> Option<Expected<'_>> {
         let feature = self.as_slice().get(node.document as usize)?.feature.as_ref()?;
         let rule = node.rule_child.and(feature.children.get(node.child as usize)?.rule.as_deref());
-        let scenario = self.holders(node)?.1?;
+        let scenario = node.holders(self.as_slice())?.1?;
         let example = match node.leaf {
             Leaf::Scenario => None,
             Leaf::Row { block, row } => {

@@ -120,19 +120,7 @@ impl<'a> Lineage<'a> {
     ///
     /// The pickle's name follows the number when filling in values changed it.
     pub fn long_name(&self) -> String {
-        let mut parts = vec![self.rule.map_or("", |rule| &rule.name), &self.scenario.name];
-        let number;
-        if let Some(example) = self.example {
-            let position = format!("#{}.{}", example.examples_index + 1, example.row_index + 1);
-            number = if self.pickle.name == self.scenario.name {
-                position
-            } else {
-                format!("{position}: {}", self.pickle.name)
-            };
-            parts.extend([example.examples.name.as_str(), &number]);
-        }
-        parts.retain(|part| !part.is_empty());
-        parts.join(" - ")
+        Expected { rule: self.rule, scenario: self.scenario, example: self.example }.long_name(&self.pickle.name)
     }
 }
 

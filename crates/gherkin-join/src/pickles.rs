@@ -38,7 +38,15 @@ fn numbered(mut pickle: Pickle, ids: &mut IdGenerator) -> Pickle {
     pickle
 }
 
-impl Expected<'_> {
+impl<'a> Expected<'a> {
+    /// The step at this place in its pickle as `feature` has it, and its text with any values filled in.
+    pub fn step(&self, feature: &'a Feature, index: usize) -> Option<(&'a Step, String)> {
+        let (step, row) = written_steps(feature, *self).nth(index)?;
+        let mut text = String::with_capacity(2 * step.text.len());
+        fill(&mut text, &step.text, row, &mut Budget(MAX_PICKLE_BYTES)).ok()?;
+        Some((step, text))
+    }
+
     /// Makes `pickle` the one that `document` gives for this scenario or row, but for its own and its steps' ids.
     ///
     /// Its memory is used again, so compiling one row after another allocates next to nothing.
@@ -97,6 +105,15 @@ fn inherited_steps<'a>(feature: &'a Feature, expected: Expected<'a>) -> impl Ite
     backgrounds.into_iter().flatten().filter(move |_| !expected.scenario.steps.is_empty()).map(|it| &it.steps[..])
 }
 
+/// Each step, with the row that fills it in.
+fn written_steps<'a>(
+    feature: &'a Feature,
+    expected: Expected<'a>,
+) -> impl Iterator<Item = (&'a Step, Option<ExampleRow<'a>>)> {
+    let inherited = inherited_steps(feature, expected).flatten().map(|step| (step, None));
+    inherited.chain(expected.scenario.steps.iter().map(move |step| (step, expected.example)))
+}
+
 fn step_count(feature: &Feature, expected: Expected<'_>) -> usize {
     inherited_steps(feature, expected).map(<[Step]>::len).sum::<usize>() + expected.scenario.steps.len()
 }
@@ -129,8 +146,7 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn pickle(&mut self, pickle: &mut Pickle, expected: Expected<'_>) -> Result<(), Exhausted> {
         let Expected { scenario, example, .. } = expected;
-        let inherited = inherited_steps(self.feature, expected).flatten().map(|step| (step, None));
-        let written = inherited.chain(scenario.steps.iter().map(|step| (step, example)));
+        let written = written_steps(self.feature, expected);
         let mut phase = PickleStepType::Unknown;
         for (step, (written, row)) in
             resized(&mut pickle.steps, step_count(self.feature, expected)).iter_mut().zip(written)

@@ -28,6 +28,9 @@ impl<'r> Survey<'r> {
 
 impl TextRewriter for Survey<'_> {
     fn rewrite(&mut self, kind: TextKind, text: &str) -> Option<String> {
+        if text.is_empty() {
+            return None;
+        }
         let (recent_kind, recent) = &mut self.recent[FixedState::default().hash_one(text) as usize % RECENT_TEXTS];
         if (*recent_kind, recent.as_str()) != (kind, text) {
             self.has_found_any |= self.redactor.learn_and_check(kind, text);

@@ -128,7 +128,7 @@ impl<'s> RunBuilder<'s> {
     pub fn add(&mut self, input: &Input) -> Result<(), OpenError> {
         let cause = match (input.why_unread(), input.report_files().map(locate_results)) {
             (Some(cause), _) => cause.to_owned(),
-            (_, None) => return self.add_stream(input, input.file(), open(input.file())?),
+            (_, None) => return self.add_stream(input, input.file(), &mut open(input.file())?),
             (_, Some(Ok((envelope, results)))) => return self.add_results(input, &envelope, &results),
             (_, Some(Err(OpenError::Envelope { source, .. }))) if input.is_from_search() && !is_past_limit(&source) => {
                 source.to_string()
@@ -172,14 +172,14 @@ impl<'s> RunBuilder<'s> {
     ///
     /// # Errors
     /// When `input` fails, or is in a format that is not read.
-    pub fn add_reader(&mut self, name: &str, input: impl Read + Send) -> Result<(), OpenError> {
+    pub fn add_reader(&mut self, name: &str, mut input: impl Read + Send) -> Result<(), OpenError> {
         let described = Input::bytes(name, []);
-        self.add_stream(&described, described.file(), input)
+        self.add_stream(&described, described.file(), &mut input)
     }
 
-    fn add_stream(&mut self, input: &Input, file: &InputFile, bytes: impl Read + Send) -> Result<(), OpenError> {
-        let (options, bytes) = (self.options, Counted { input: bytes, progress: self.progress.clone() });
-        self.assemble(input, file, |visit| options.read(&file.to_string(), bytes, visit))
+    fn add_stream(&mut self, input: &Input, file: &InputFile, bytes: &mut (dyn Read + Send)) -> Result<(), OpenError> {
+        let (options, mut bytes) = (self.options, Counted { input: bytes, progress: self.progress.clone() });
+        self.assemble(input, file, |visit| options.read(&file.to_string(), &mut bytes, visit))
     }
 
     /// Makes shards of the messages that `read` gives to its visitor.

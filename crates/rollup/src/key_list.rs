@@ -112,7 +112,7 @@ impl<'r> KeyIndex<'r> {
         let (by_key, by_digest, by_former_key) = Default::default();
         let mut index = KeyIndex { scenarios: run.all_scenarios().collect(), by_key, by_digest, by_former_key };
         for (place, (scenario, former)) in run.all_scenarios().zip(former_keys(run)).enumerate() {
-            let shared = scenario.entry.shared_key.as_deref().filter(|_| scenario.entry.is_repeat);
+            let shared = scenario.entry.rare().shared_key.as_deref().filter(|_| scenario.entry.is_repeat);
             for key in [scenario.key()].into_iter().chain(shared) {
                 for name in indexmap::IndexSet::from([key, split_environment(key).1]) {
                     index.by_key.entry(name).or_default().push(place);

@@ -22,6 +22,8 @@ pub(crate) struct PickleVariant {
     own_texts: Box<str>,
     /// For each of those, its place among the texts and where it ends.
     own_places: Box<[(u32, u32)]>,
+    /// Taken while the texts are at hand, since its key will need it.
+    digest_as_read: Option<u64>,
     whole: OnceLock<Box<Pickle>>,
 }
 
@@ -43,9 +45,10 @@ impl PickleVariant {
 
     /// `pickle` must [fit](Self::fits) the template, which is given with its place.
     pub fn new(pickle: Pickle, place: NodePlace, (template_place, template): (usize, &Pickle)) -> Self {
-        let differing =
-            (0..).zip(texts(&pickle).into_iter().zip(texts(template))).filter(|(_, (own, other))| own != other);
-        let (own_texts, own_places) = joined(differing.map(|(place, ((own, _), _))| (place, own)));
+        let all_texts = texts(&pickle);
+        let differing = (0..).zip(all_texts.iter().zip(texts(template))).filter(|(_, (own, other))| *own != other);
+        let (own_texts, own_places) = joined(differing.map(|(place, ((own, _), _))| (place, *own)));
+        let digest_as_read = Some(digest_of(by_lines(all_texts)));
         PickleVariant {
             template: template_place,
             id: (&pickle.id).into(),
@@ -55,6 +58,7 @@ impl PickleVariant {
             name: pickle.name.into(),
             own_texts,
             own_places,
+            digest_as_read,
             whole: OnceLock::new(),
         }
     }
@@ -73,12 +77,13 @@ impl PickleVariant {
     }
 
     pub fn steps_digest(&self, template: &Pickle) -> u64 {
-        digest_of(by_lines(self.texts(template)))
+        self.digest_as_read.unwrap_or_else(|| digest_of(by_lines(self.texts(template))))
     }
 
     /// Lets `change` edit its name and its own texts.
     pub fn change_texts(&mut self, mut change: impl FnMut(&str) -> Option<String>) {
-        self.whole.take();
+        // Its template may have changed too.
+        (self.whole, self.digest_as_read) = Default::default();
         if let Some(name) = change(&self.name) {
             self.name = name.into();
         }

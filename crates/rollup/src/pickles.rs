@@ -4,7 +4,7 @@
 use std::sync::{Arc, OnceLock};
 
 use cukeproof_gherkin_join::{Documents, Expected, NodePlace};
-use cukeproof_messages::{Id, Location, Pickle, PickleStep, PickleTag};
+use cukeproof_messages::{Id, Location, Pickle, PickleStep, PickleTag, Step};
 
 use crate::identity::wording::steps_digest;
 use crate::pickle_variant::PickleVariant;
@@ -43,11 +43,12 @@ impl Default for Storage {
     }
 }
 
+/// All are boxed, since a list that doubles leaves its old room behind.
 #[derive(Debug)]
 enum Stored {
     Whole(Box<Pickle>),
-    Compact(CompactPickle),
-    Variant(PickleVariant),
+    Compact(Box<CompactPickle>),
+    Variant(Box<PickleVariant>),
 }
 
 #[derive(Debug)]
@@ -86,10 +87,10 @@ impl Pickles {
                     && let Some(scenario) = documents.place_of(&pickle.uri, &pickle.ast_node_ids[0])
                 {
                     let variant = PickleVariant::new(pickle, scenario, (place, template));
-                    return pickles.push((line, Stored::Variant(variant)));
+                    return pickles.push((line, Stored::Variant(variant.into())));
                 }
                 let stored = match place_that_gives(&pickle, documents, &mut self.compiled) {
-                    Some(place) => Stored::Compact(CompactPickle::new(pickle, place, previous)),
+                    Some(place) => Stored::Compact(CompactPickle::new(pickle, place, previous).into()),
                     None => Stored::Whole(Box::new(pickle)),
                 };
                 pickles.push((line, stored));
@@ -322,6 +323,13 @@ impl<'a> PickleView<'a> {
             Self::Variant(variant, ..) => variant.place,
         };
         Some((place.document_index(), documents.expected_at(place)?))
+    }
+
+    /// How a step of a compact pickle is written, and its text. That is much less work than making the pickle whole.
+    pub fn compact_step(self, index: u32) -> Option<(&'a Step, String)> {
+        let Self::Compact(pickle, documents) = self else { return None };
+        let feature = documents.as_slice()[pickle.place.document_index()].feature.as_ref()?;
+        documents.expected_at(pickle.place)?.step(feature, index as usize)
     }
 
     pub fn step_count(self) -> usize {

@@ -47,7 +47,7 @@ impl Quarantine {
             marked.extend(found.places.iter().map(|place| (*place, found.comment.unwrap_or_default())));
         }
         for (place, comment) in marked {
-            run.roster[place].quarantine_comment = Some(comment.into());
+            run.roster[place].rare_mut().quarantine_comment = Some(comment.into());
         }
         warnings
     }

@@ -38,10 +38,11 @@ pub(crate) fn join(shards: &mut [Shard], roster: &mut Vec<ScenarioEntry>, detect
         let Some(case) = rerun.case.map(|case| (rerun.shard, case)) else { continue };
         reruns.joins.extend(entry.case.map(|own| ((entry.shard, own), case)));
         if entry.has_started {
-            entry.reruns = [&entry.reruns[..], &[case]].concat().into();
+            entry.rare_mut().reruns.push(case);
         } else {
-            let ScenarioEntry { shard, pickle, case, line, has_started, repeated_tags, .. } = rerun;
-            *entry = ScenarioEntry { shard, pickle, case, line, has_started, repeated_tags, ..entry.clone() };
+            let ScenarioEntry { shard, pickle, case, line, has_started, .. } = rerun;
+            *entry = ScenarioEntry { shard, pickle, case, line, has_started, ..entry.clone() };
+            entry.rare_mut().repeated_tags.clone_from(&rerun.rare().repeated_tags);
         }
     }
     // A rerun is filtered by its nature, so what it did not plan is not missing.

@@ -47,9 +47,10 @@ impl Run {
         for entry in &mut self.roster {
             if let Some(key) = keys.next().flatten() {
                 new_keys.insert(entry.key.to_string(), key.clone());
-                (entry.key, entry.shared_key) = (key.into(), None);
+                entry.key = key.into();
+                entry.rare.iter_mut().for_each(|rare| rare.shared_key = None);
             }
-            if let Some(comment) = &mut entry.quarantine_comment {
+            if let Some(comment) = entry.rare.as_mut().and_then(|rare| rare.quarantine_comment.as_mut()) {
                 *comment =
                     editor.rewriter.rewrite(TextKind::Feature, comment).map_or_else(|| comment.clone(), Into::into);
             }

@@ -44,12 +44,12 @@ impl<'a> Scenario<'a> {
 
     /// Whether it failed, and the run's [quarantine](crate::RunBuilder::quarantine) lists it.
     pub fn is_quarantined(self) -> bool {
-        self.entry.quarantine_comment.is_some() && self.status().is_failure()
+        self.entry.rare().quarantine_comment.is_some() && self.status().is_failure()
     }
 
     /// The comment on its line of the quarantine, if it [is quarantined](Self::is_quarantined).
     pub fn quarantine_comment(self) -> Option<&'a str> {
-        self.entry.quarantine_comment.as_deref().filter(|comment| !comment.is_empty() && self.is_quarantined())
+        self.entry.rare().quarantine_comment.as_deref().filter(|comment| !comment.is_empty() && self.is_quarantined())
     }
 
     /// Its feature's uri as the stream has it.
@@ -92,7 +92,7 @@ impl<'a> Scenario<'a> {
     /// Its tags, own and inherited, each once and with its `@`.
     pub fn tags(self) -> impl Iterator<Item = &'a str> + Clone {
         let tags = self.pickle_view().map_or(&[][..], PickleView::tags);
-        let repeated = &self.entry.repeated_tags;
+        let repeated = &self.entry.rare().repeated_tags;
         let distinct = tags.iter().enumerate().filter(|(index, _)| repeated.binary_search(index).is_err());
         distinct.map(|(_, tag)| tag.name.as_str())
     }
@@ -234,8 +234,12 @@ impl<'a> Scenario<'a> {
 
     /// Its test case, and then those of its reruns.
     fn cases(self) -> impl Iterator<Item = (&'a Shard, &'a Case)> + Clone {
-        let places =
-            self.entry.case.map(|case| (self.entry.shard, case)).into_iter().chain(self.entry.reruns.iter().copied());
+        let places = self
+            .entry
+            .case
+            .map(|case| (self.entry.shard, case))
+            .into_iter()
+            .chain(self.entry.rare().reruns.iter().copied());
         places.map(move |(shard, case)| (&self.shards[shard], &self.shards[shard].cases[case]))
     }
 }

@@ -80,6 +80,11 @@ impl<'a> Step<'a> {
 
     /// A line that names it: a step's keyword and text, or a hook's kind and name.
     pub fn label(self) -> String {
+        if let Role::Gherkin(step) = self.role
+            && let Some((written, text)) = self.shard.pickle(self.case.pickle).and_then(|it| it.compact_step(step))
+        {
+            return [&*written.keyword, &text].concat();
+        }
         match self.kind() {
             StepKind::Gherkin(step) => [self.written().map_or("", |it| &it.step.keyword), &step.text].concat(),
             StepKind::Hook(hook) => hook_label(hook),
@@ -100,7 +105,7 @@ impl<'a> Step<'a> {
 
     /// Its exception's message, or else its result's, unless that is blank.
     pub fn message(self) -> Option<&'a str> {
-        message_of(self.result()?)
+        self.recorded.and_then(|(records, place)| message_of(records.result_with_text(place)?))
     }
 
     /// When it started.

@@ -98,6 +98,12 @@ impl StepRecords {
         }
     }
 
+    /// None for a compact step, which has no text.
+    pub fn result_with_text(&self, place: usize) -> Option<&TestStepResult> {
+        let Self::Whole(steps) = self else { return None };
+        Some(&steps[place].finish.as_ref()?.result)
+    }
+
     /// The results that have a message or an exception.
     pub fn results_with_text(&self) -> impl Iterator<Item = &TestStepResult> {
         let steps = if let Self::Whole(steps) = self { &steps[..] } else { &[] };

@@ -53,7 +53,7 @@ pub(crate) struct StreamLog {
 }
 
 impl ReadOptions {
-    pub fn read(self, name: &str, input: impl Read + Send, visit: Visit<'_>) -> Result<StreamLog, OpenError> {
+    pub fn read(self, name: &str, input: &mut (dyn Read + Send), visit: Visit<'_>) -> Result<StreamLog, OpenError> {
         let convert = |converter: Converter, input: &mut _, mut visit: Visit<'_>, log: &mut _| match self.threads.get()
         {
             1 => converter.convert(input, counting(log, &mut visit)),
@@ -98,8 +98,10 @@ impl ReadOptions {
         };
         let mut input = UntilDamaged { contents, is_gzip, damage: None };
         let read = if is_cucumber_json {
-            let converter =
-                Converter::new().keep_attachment_bodies(self.attachment_bodies).share_repeated_steps(self.compact);
+            let converter = Converter::new()
+                .keep_attachment_bodies(self.attachment_bodies)
+                .keep_picture_bodies(self.picture_bodies)
+                .share_repeated_steps(self.compact);
             let mut log = ReadLog::default();
             let conversion = convert(converter, &mut input, visit, &mut log);
             let conversion = conversion.map_err(|cause| OpenError::CucumberJson { name: name.to_owned(), cause })?;

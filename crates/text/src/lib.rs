@@ -13,9 +13,11 @@ mod escape;
 mod log_commands;
 mod log_safe_writer;
 mod quantity;
+mod surrogates;
 
 pub use decode::{Decoded, TextError, decode, read_to_string};
 pub use escape::{escape_controls, escape_lines};
 pub use log_commands::{break_log_commands, restore_log_commands};
 pub use log_safe_writer::LogSafeWriter;
 pub use quantity::{byte_size, more_like_it};
+pub use surrogates::replace_lone_surrogates;

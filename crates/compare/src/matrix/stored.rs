@@ -41,13 +41,16 @@ impl Matrix {
     /// # Errors
     /// When `input` fails, is not a matrix, or has a later `schemaVersion`.
     pub fn read_json(input: impl Read) -> Result<Matrix, ReadMatrixError> {
+        Matrix::parse(&io::read_to_string(cukeproof_text::decode(input))?)
+    }
+
+    fn parse(text: &str) -> Result<Matrix, ReadMatrixError> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase", expecting = "an object")]
         struct Header {
             schema_version: u32,
         }
 
-        let text = &io::read_to_string(cukeproof_text::decode(input))?;
         match serde_json::from_str::<Header>(text)?.schema_version {
             Matrix::SCHEMA_VERSION => Ok(serde_json::from_str::<Matrix>(text)?.with_missing_addresses()),
             other => Err(ReadMatrixError::Version(other)),

@@ -2,23 +2,23 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cukeproof_messages::{Attachment, ContentEncoding};
 
-use crate::read::{Body, raw};
+use crate::read::{Scalar, raw};
 
 const LONGEST_PLAIN_WORD: usize = 128;
 const LOG: &str = "text/x.cucumber.log+plain";
 
 /// A step's or element's lines of output and its embeddings, not yet tied to an attempt.
-pub(super) fn all<B: Body>(embeddings: Vec<raw::Embedding<B>>, output: Vec<B>) -> Vec<Attachment> {
-    output.into_iter().map(|line| log(line.into_string())).chain(embeddings.into_iter().map(embedded)).collect()
+pub(super) fn all(embeddings: Vec<raw::Embedding>, output: Vec<Scalar>) -> Vec<Attachment> {
+    output.into_iter().map(|line| log(line.0)).chain(embeddings.into_iter().map(embedded)).collect()
 }
 
 pub(super) fn log(text: String) -> Attachment {
     Attachment::new(text, ContentEncoding::Identity, LOG.into())
 }
 
-fn embedded<B: Body>(embedding: raw::Embedding<B>) -> Attachment {
+fn embedded(embedding: raw::Embedding) -> Attachment {
     let media_type = embedding.mime_type.non_empty().or(embedding.media.0.media_type.non_empty());
-    let mut body = embedding.data.into_string();
+    let mut body = embedding.data.0;
     // Older JavaScript reporters leave text as it is.
     let is_encoded = is_base64(&body) && !is_plain_word(&body, media_type.as_deref());
     let encoding = if is_encoded { ContentEncoding::Base64 } else { ContentEncoding::Identity };

@@ -8,7 +8,7 @@ use cukeproof_messages::{Attachment, HookType, StepStatus, TestStepResult, Times
 
 pub(crate) use self::step::{GherkinStep, HookSite, Role, Step};
 use crate::limits::Size;
-use crate::read::{Body, raw};
+use crate::read::raw;
 use crate::{Dialect, status};
 
 /// The first lines of a feature, background or scenario.
@@ -75,7 +75,7 @@ pub(crate) struct Element {
 }
 
 impl Element {
-    pub fn new<B: Body>(file_line: u64, raw: raw::Element<B>) -> Self {
+    pub fn new(file_line: u64, raw: raw::Element) -> Self {
         let dialect = Dialect::of(&raw);
         let mut element = Element {
             kind: Kind::Scenario,

@@ -5,7 +5,7 @@ use cukeproof_messages::{Attachment, HookType, StepStatus, TestStepResult};
 
 use super::{Heading, attachment};
 use crate::dialect::text_after_keyword;
-use crate::read::{Body, TextOr, raw};
+use crate::read::{TextOr, raw};
 use crate::{Dialect, markers, status};
 
 pub(crate) struct Step {
@@ -56,7 +56,7 @@ impl Role {
 }
 
 /// Lists steps, or hooks of `hook_type`, each between the hooks that hang on it.
-pub(super) fn flatten<B: Body>(steps: Vec<raw::Step<B>>, hook_type: Option<HookType>, dialect: Dialect) -> Vec<Step> {
+pub(super) fn flatten(steps: Vec<raw::Step>, hook_type: Option<HookType>, dialect: Dialect) -> Vec<Step> {
     let mut flat = Vec::with_capacity(steps.len());
     for mut step in steps {
         flat.extend(flatten(std::mem::take(&mut step.before.0), Some(HookType::BeforeTestStep), dialect));
@@ -64,8 +64,8 @@ pub(super) fn flatten<B: Body>(steps: Vec<raw::Step<B>>, hook_type: Option<HookT
         let mut attachments =
             attachment::all(std::mem::take(&mut step.embeddings.0), std::mem::take(&mut step.output.0));
         // Karate writes a step's log as its doc string.
-        if let Some(TextOr(log)) = step.doc_string.take_if(|_| dialect == Dialect::Karate) {
-            attachments.push(attachment::log(log.value.0));
+        if let Some(log) = step.doc_string.take_if(|_| dialect == Dialect::Karate) {
+            attachments.push(attachment::log(log.0.value.0));
         }
         if let Some(text) = text_after_keyword(&step).filter(|_| dialect == Dialect::Radish) {
             step.name.0 = text.to_owned();
@@ -95,7 +95,7 @@ fn step_result(raw: raw::StepResult, dialect: Dialect) -> Option<TestStepResult>
     Some(result)
 }
 
-fn role<B>(step: raw::Step<B>, hook_type: Option<HookType>) -> Role {
+fn role(step: raw::Step, hook_type: Option<HookType>) -> Role {
     let line = raw::line_of(step.line, &step.location);
     // JavaScript's reporters list hooks among the steps.
     let hook_type = hook_type.or(match step.keyword.as_str().trim() {
@@ -110,7 +110,7 @@ fn role<B>(step: raw::Step<B>, hook_type: Option<HookType>) -> Role {
         return Role::Hook(HookSite { hook_type, name: step.name.non_empty(), location: step.definition.0.location.0 });
     }
 
-    let mut doc_string = step.doc_string.map(|TextOr(written)| DocString {
+    let mut doc_string = step.doc_string.map(|written| written.0).map(|written| DocString {
         line: written.line.as_line(),
         content: written.value.0,
         media_type: written.content_type.non_empty(),

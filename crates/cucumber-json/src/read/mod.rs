@@ -1,5 +1,6 @@
 //! Walks the lists of features and elements, and hands over each element before the next is read.
 
+mod bodies;
 pub(crate) mod raw;
 mod values;
 mod window;
@@ -8,7 +9,8 @@ use std::io::Read;
 
 use serde::de::IgnoredAny;
 
-pub(crate) use self::values::{Body, DroppedBody, KeptBody, TextOr};
+pub(crate) use self::bodies::KeptBodies;
+pub(crate) use self::values::{Scalar, TextOr};
 use self::window::{Stop, Window};
 use crate::ConvertError;
 
@@ -16,19 +18,10 @@ use crate::ConvertError;
 const DEEPEST_LIST: usize = 128;
 
 /// A feature comes after its elements, since most dialects write its name and uri last.
-pub(crate) enum Item<B> {
-    Element(raw::Element<B>),
+pub(crate) enum Item {
+    /// With the bytes of its attachments.
+    Element(raw::Element, usize),
     Feature(raw::Feature),
-}
-
-impl<B: Body> Item<B> {
-    /// Of the attachments that are kept.
-    pub fn body_bytes(&self) -> usize {
-        let Item::Element(element) = self else { return 0 };
-        let own = element.embeddings.iter().map(|it| it.data.bytes()).chain(element.output.iter().map(B::bytes));
-        own.sum::<usize>()
-            + [&element.before, &element.steps, &element.after].map(|it| raw::body_bytes(it)).iter().sum::<usize>()
-    }
 }
 
 pub(crate) struct End {
@@ -40,6 +33,7 @@ pub(crate) struct End {
 /// Gives a file's items, each with its line.
 pub(crate) struct Parser<R> {
     window: Window<R>,
+    bodies: KeptBodies,
     /// The lists and objects that are open, outermost first, each with whether it has had a member.
     open: Vec<(Container, bool)>,
     /// The feature that is open, with its line.
@@ -58,13 +52,13 @@ enum Container {
 }
 
 impl<R: Read> Parser<R> {
-    pub fn new(input: R) -> Self {
+    pub fn new(input: R, bodies: KeptBodies) -> Self {
         let (open, feature, has_begun, has_ended, is_cut_short, lost_line) = Default::default();
-        Parser { window: Window::new(input), open, feature, has_begun, has_ended, is_cut_short, lost_line }
+        Parser { window: Window::new(input), bodies, open, feature, has_begun, has_ended, is_cut_short, lost_line }
     }
 
     /// Nothing follows the end of the input or an error.
-    pub fn next<B: Body>(&mut self) -> Option<Result<(u64, Item<B>), ConvertError>> {
+    pub fn next(&mut self) -> Option<Result<(u64, Item), ConvertError>> {
         while !self.has_ended {
             match self.step() {
                 Ok(None) => {}
@@ -85,7 +79,7 @@ impl<R: Read> Parser<R> {
     }
 
     /// Reads one member of what is open, or its end.
-    fn step<B: Body>(&mut self) -> Result<Option<(u64, Item<B>)>, Stop> {
+    fn step(&mut self) -> Result<Option<(u64, Item)>, Stop> {
         let Some((container, has_member)) = self.open.last_mut() else { return self.next_top_level().map(|()| None) };
         let (container, is_first) = (*container, !std::mem::replace(has_member, true));
         let closing = if container == Container::Feature { b'}' } else { b']' };
@@ -147,7 +141,7 @@ impl<R: Read> Parser<R> {
         Ok(())
     }
 
-    fn close_feature<B>(&mut self) -> Result<(u64, Item<B>), Stop> {
+    fn close_feature(&mut self) -> Result<(u64, Item), Stop> {
         let (_, feature) = &self.feature;
         if !feature.has_elements && (feature.keyword.is_empty() || feature.path().is_empty()) {
             return Err(self.window.malformed("an object has neither `elements`, nor a feature's `keyword` and `uri`"));
@@ -155,7 +149,7 @@ impl<R: Read> Parser<R> {
         Ok(self.take_feature())
     }
 
-    fn take_feature<B>(&mut self) -> (u64, Item<B>) {
+    fn take_feature(&mut self) -> (u64, Item) {
         let (line, feature) = std::mem::take(&mut self.feature);
         (line, Item::Feature(feature))
     }
@@ -201,9 +195,9 @@ impl<R: Read> Parser<R> {
         }
     }
 
-    fn element<B: Body>(&mut self) -> Result<(u64, Item<B>), Stop> {
+    fn element(&mut self) -> Result<(u64, Item), Stop> {
         let line = self.window.line();
-        let element: raw::Element<B> = self.window.value()?;
+        let mut element: raw::Element = self.window.value()?;
         // Either would pass for a scenario without steps.
         if element.elements.is_some() {
             return Err(self.window.malformed("a scenario has `elements` of its own"));
@@ -211,6 +205,7 @@ impl<R: Read> Parser<R> {
         if element.steps.is_empty() && element.keyword.is_empty() && element.name.is_empty() {
             return Err(self.window.malformed("a scenario has no `keyword`, `name` or `steps`"));
         }
-        Ok((line, Item::Element(element)))
+        let body_bytes = self.bodies.filter(&mut element);
+        Ok((line, Item::Element(element, body_bytes)))
     }
 }

@@ -1,9 +1,9 @@
-//! The fields of every dialect, side by side. `B` is how [bodies](super::Body) are read.
+//! The fields of every dialect, side by side.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::values::{Body, Number, OrDefault, Scalar, StatusWord, Text, TextOr};
+use super::values::{Number, OrDefault, Scalar, StatusWord, Text, TextOr};
 
 type List<T> = OrDefault<Vec<T>>;
 
@@ -41,8 +41,8 @@ impl Feature {
 
 /// A scenario, background or outline.
 #[derive(Default, Deserialize)]
-#[serde(default, bound = "B: Body", expecting = "a scenario")]
-pub(crate) struct Element<B> {
+#[serde(default, expecting = "a scenario")]
+pub(crate) struct Element {
     #[serde(rename = "type")]
     pub kind: Text,
     pub id: Scalar,
@@ -56,19 +56,19 @@ pub(crate) struct Element<B> {
     pub status: StatusWord,
     pub result: StatusWord,
     pub error_message: Text,
-    pub before: List<Step<B>>,
-    pub steps: List<Step<B>>,
-    pub after: List<Step<B>>,
+    pub before: List<Step>,
+    pub steps: List<Step>,
+    pub after: List<Step>,
     pub examples: List<Examples>,
-    pub embeddings: List<Embedding<B>>,
-    pub output: List<B>,
+    pub embeddings: List<Embedding>,
+    pub output: List<Scalar>,
     pub elements: Option<IgnoredAny>,
 }
 
 /// A step or a hook.
 #[derive(Default, Deserialize)]
-#[serde(default, bound = "B: Body", expecting = "a step")]
-pub(crate) struct Step<B> {
+#[serde(default, expecting = "a step")]
+pub(crate) struct Step {
     pub keyword: Text,
     pub name: Text,
     pub line: Number,
@@ -78,16 +78,16 @@ pub(crate) struct Step<B> {
     #[serde(rename = "match")]
     pub definition: OrDefault<Match>,
     pub result: Option<StepResult>,
-    pub before: List<Step<B>>,
-    pub after: List<Step<B>>,
-    pub embeddings: List<Embedding<B>>,
-    pub output: List<B>,
-    pub doc_string: Option<TextOr<DocString>>,
+    pub before: List<Step>,
+    pub after: List<Step>,
+    pub embeddings: List<Embedding>,
+    pub output: List<Scalar>,
+    pub doc_string: Option<Box<TextOr<DocString>>>,
     pub rows: List<Row>,
     /// cucumber-js's table or doc string.
     pub arguments: Option<Vec<TextOr<Argument>>>,
     /// behave's table.
-    pub table: Option<Table>,
+    pub table: Option<Box<Table>>,
     /// behave's and SpecNuts' doc string.
     #[serde(alias = "multi_line_parameter")]
     pub text: Option<Text>,
@@ -108,9 +108,9 @@ pub(crate) struct StepResult {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, bound = "B: Body", expecting = "an embedding")]
-pub(crate) struct Embedding<B> {
-    pub data: B,
+#[serde(default, expecting = "an embedding")]
+pub(crate) struct Embedding {
+    pub data: Scalar,
     pub mime_type: Text,
     /// Where cucumber-js 2 and 3 put the media type.
     pub media: OrDefault<Media>,
@@ -204,12 +204,4 @@ pub(crate) fn split_location(location: &str) -> (&str, u32) {
 /// The line that a feature, element or step gives by itself or in behave's location.
 pub(crate) fn line_of(line: Number, location: &Scalar) -> u32 {
     line.as_line().max(split_location(location.as_str()).1)
-}
-
-pub(super) fn body_bytes<B: Body>(steps: &[Step<B>]) -> usize {
-    let of_step = |step: &Step<B>| {
-        let own = step.embeddings.iter().map(|it| it.data.bytes()).chain(step.output.iter().map(B::bytes));
-        own.sum::<usize>() + body_bytes(&step.before) + body_bytes(&step.after)
-    };
-    steps.iter().map(of_step).sum()
 }

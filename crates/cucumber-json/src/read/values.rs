@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 /// A string, or a list of lines. Half a surrogate pair, as JavaScript leaves when it cuts a message, is replaced.
@@ -166,36 +166,5 @@ impl<T> Deref for OrDefault<T> {
 
     fn deref(&self) -> &T {
         &self.0
-    }
-}
-
-/// How an embedding's data or a line of output is read.
-pub(crate) trait Body: Default + Send + for<'de> Deserialize<'de> {
-    fn into_string(self) -> String;
-    fn bytes(&self) -> usize;
-}
-
-pub(crate) type KeptBody = Scalar;
-
-/// Passed over without a copy, however long it is.
-pub(crate) type DroppedBody = IgnoredAny;
-
-impl Body for KeptBody {
-    fn bytes(&self) -> usize {
-        self.0.len()
-    }
-
-    fn into_string(self) -> String {
-        self.0
-    }
-}
-
-impl Body for DroppedBody {
-    fn bytes(&self) -> usize {
-        0
-    }
-
-    fn into_string(self) -> String {
-        String::new()
     }
 }

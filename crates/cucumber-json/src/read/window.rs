@@ -123,6 +123,14 @@ impl<R: Read> Window<R> {
                 Ok(Some((value, values.byte_offset())))
             }
             Some(Err(error)) if error.classify() != Category::Eof => {
+                let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
+                match values.next() {
+                    Some(Err(later)) if later.is_eof() && error.is_syntax() => return Ok(None),
+                    Some(Ok(_)) if let Some(value) = with_repaired_text(&bytes[..values.byte_offset()]) => {
+                        return Ok(Some((value, values.byte_offset())));
+                    }
+                    _ => {}
+                }
                 let text = error.to_string();
                 let reason = text.rsplit_once(" at line ").map_or(&*text, |(reason, _)| reason);
                 Err(self.malformed_at(error.line().max(1), error.column(), reason))
@@ -178,6 +186,14 @@ impl<R: Read> Window<R> {
         }
         Ok(())
     }
+}
+
+/// A value whose only fault is a string that Rust cannot hold: one in another encoding, or with half a surrogate pair.
+#[cold]
+fn with_repaired_text<T: DeserializeOwned>(json: &[u8]) -> Option<T> {
+    let text = String::from_utf8_lossy(json);
+    let repaired = cukeproof_text::replace_lone_surrogates(&text);
+    serde_json::from_slice(repaired.as_deref().unwrap_or(&text).as_bytes()).ok()
 }
 
 /// Those outside strings, which is about the number of values.

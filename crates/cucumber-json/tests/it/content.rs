@@ -3,7 +3,7 @@
 use cukeproof_cucumber_json::{Converter, Message};
 use serde_json::{Value, json};
 
-use crate::support::{convert, file, scenario, step, with};
+use crate::support::{convert, file, scenario, step, try_convert, with};
 
 fn with_step(fields: Value) -> Value {
     scenario("passed", json!({"steps": [with(step("passed"), fields)]}))
@@ -93,4 +93,35 @@ fn large_bodies_are_handed_over_before_their_feature_ends_or_not_kept_at_all() {
     let body = Some(2_800_000);
     assert_eq!(sizes(Converter::new().keep_attachment_bodies(true)), [body, body, body, None]);
     assert_eq!(sizes(Converter::new()), [None, Some(0), Some(0), Some(0)]);
+}
+
+#[test]
+fn the_bodies_of_pictures_can_be_dropped_alone() {
+    let hook = json!({"embeddings": [{"data": "iVBORw0KGgoA"}, {"data": "dGV4dA=="}], "result": {"status": "passed"}});
+    let file = file([with_step(json!({"after": [hook]}))]);
+    let bodies = |converter: Converter| {
+        let mut bodies = Vec::new();
+        let note = |_, message| bodies.extend(if let Message::Attachment(it) = message { Some(it.body) } else { None });
+        converter.keep_attachment_bodies(true).convert(file.as_bytes(), note).unwrap();
+        bodies
+    };
+    assert_eq!(bodies(Converter::new()), ["iVBORw0KGgoA", "dGV4dA=="]);
+    assert_eq!(bodies(Converter::new().keep_picture_bodies(false)), ["", "dGV4dA=="]);
+}
+
+#[test]
+fn a_character_that_is_not_unicode_is_replaced_in_any_field() {
+    // The padding makes the scenario too large to be parsed at the first try.
+    for (bad, padding) in [(&b"\xe9"[..], 0), (br"\ud83d", 0), (b"\xe9", 2 << 20)] {
+        let fields = json!({"output": ["caf~", " ".repeat(padding)], "rows": [{"cells": ["caf~"]}]});
+        let file = file([with(with_step(fields), json!({"tags": [{"name": "@caf~"}]})), scenario("failed", json!({}))]);
+        let (stream, _) = try_convert(&Vec::from_iter(file.split('~').map(str::as_bytes)).join(bad)).unwrap();
+        let (pickle, log) = (stream.all("pickle").next().unwrap(), stream.all("attachment").next().unwrap());
+        let cell = &pickle["steps"][0]["argument"]["dataTable"]["rows"][0]["cells"][0]["value"];
+        assert_eq!(
+            json!([log["body"], cell, pickle["tags"][0]["name"]]),
+            json!(["caf\u{fffd}", "caf\u{fffd}", "@caf\u{fffd}"])
+        );
+        assert_eq!(stream.all("testCaseFinished").count(), 2);
+    }
 }

@@ -100,7 +100,10 @@ impl Declarations {
 fn text_of(message: &Message) -> String {
     match message {
         Message::Source(source) => format!("{:?} {:?}", source.uri, source.data.replace("\r\n", "\n")),
-        _ => serde_json::to_string(message).unwrap_or_default(),
+        _ => {
+            let mut line = Vec::new();
+            message.write_line(&mut line).map(|()| String::from_utf8_lossy(&line).into_owned()).unwrap_or_default()
+        }
     }
 }
 

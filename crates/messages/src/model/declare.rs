@@ -44,36 +44,38 @@ macro_rules! object {
         }
 
         impl $crate::read::decode::Decode for $name {
-            const EXPECTED: &'static str = "an object";
+            fn expected(&self) -> &'static str {
+                "an object"
+            }
 
-            fn object<'de, A: serde::de::MapAccess<'de>>(
+            fn object(
                 &mut self,
-                mut map: A,
+                fields: &mut dyn $crate::read::general::Fields<'_>,
                 _: $crate::read::decode::Check,
                 cx: &mut $crate::read::decode::Context,
-            ) -> Result<bool, A::Error> {
+            ) -> Result<bool, $crate::read::general::Stopped> {
                 #[allow(unused_imports)]
-                use $crate::read::decode::{Check, Field, Key};
+                use $crate::read::decode::{Check, Field};
                 $($(let mut $required = false;)*)?
                 $($(let mut $optional = false;)*)?
                 let start = cx.mark();
-                while let Some(Key(key)) = map.next_key()? {
+                while let Some(key) = fields.next_key()? {
                     match &*key {
                         $($($required_key => {
                             let field = Field::new($required_key)$(.check($required_check))?;
-                            cx.field(&mut map, &mut self.$required, field, &mut $required)?;
+                            cx.field(fields, &mut self.$required, field, &mut $required)?;
                         })*)?
                         $($($optional_key => {
                             let field = Field::new($optional_key)$(.since($since))?$(.check($optional_check))?;
-                            cx.field(&mut map, &mut self.$optional, field, &mut $optional)?;
+                            cx.field(fields, &mut self.$optional, field, &mut $optional)?;
                         })*)?
                         $($($old_key => {
                             cx.note_unknown(start, $old_key);
-                            cx.field(&mut map, &mut self.$renamed, Field::new($old_key), &mut false)?;
+                            cx.field(fields, &mut self.$renamed, Field::new($old_key), &mut false)?;
                         })*)?
                         unknown => {
                             cx.note_unknown(start, unknown);
-                            map.next_value::<serde::de::IgnoredAny>()?;
+                            fields.skip_value()?;
                         }
                     }
                 }
@@ -147,14 +149,16 @@ macro_rules! enumeration {
         }
 
         impl $crate::read::decode::Decode for $name {
-            const EXPECTED: &'static str = concat!("one of ", $first_text $(, ", ", $text)*);
+            fn expected(&self) -> &'static str {
+                concat!("one of ", $first_text $(, ", ", $text)*)
+            }
 
             #[inline]
             fn text(&mut self, text: &str, _: $crate::read::decode::Check, cx: &mut $crate::read::decode::Context) -> bool {
                 let read = match text {
                     $first_text => Self::$first,
                     $($text => Self::$variant,)*
-                    _ => return cx.reject(Self::EXPECTED),
+                    _ => return cx.reject(self.expected()),
                 };
                 *self = read.max(*self);
                 true

@@ -1,9 +1,8 @@
 use std::io::{self, Write};
 
-use serde::de::MapAccess;
-
 use super::*;
 use crate::read::decode::{Check, Context, Decode, Field};
+use crate::read::general::{Fields, Stopped};
 use crate::read::scan::Scanner;
 
 macro_rules! messages {
@@ -30,17 +29,16 @@ macro_rules! messages {
             }
 
             /// Decodes the value under `key`, or leaves it unread if no message has that name.
-            #[inline]
-            pub(crate) fn decode<'de, A: MapAccess<'de>>(
+            pub(crate) fn decode(
                 key: &str,
-                map: &mut A,
+                fields: &mut dyn Fields<'_>,
                 cx: &mut Context,
-                deliver: impl FnOnce(Message),
-            ) -> Result<bool, A::Error> {
+                deliver: &mut dyn FnMut(Message),
+            ) -> Result<bool, Stopped> {
                 match key {
                     $($key => {
                         let mut payload = <$payload>::default();
-                        if cx.field(map, &mut payload, Field::new($key)$(.since($since))?, &mut false)? {
+                        if cx.field(fields, &mut payload, Field::new($key)$(.since($since))?, &mut false)? {
                             deliver(Self::$variant(payload));
                         }
                     })*

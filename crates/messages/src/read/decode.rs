@@ -1,12 +1,8 @@
 //! Decoding that checks as it goes. A value of the wrong shape is noted and passed over, so one
 //! pass serves both the tolerant and the strict reader.
 
-use std::borrow::Cow;
-use std::fmt;
-
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-
 use super::fault::{Fault, FaultKind, OLDEST_SCHEMA};
+use super::general::{Fields, Items, Seed, Stopped};
 use super::scan::Scanner;
 
 /// Unknown fields named for one line. More would only repeat the point.
@@ -92,22 +88,22 @@ impl Context {
         self.faults.len()
     }
 
-    /// Decodes the next value of `map` into `place`, and says whether it had a usable type.
-    #[inline(always)]
-    pub fn field<'de, A: MapAccess<'de>, T: Decode>(
+    /// Decodes the next value of `fields` into `place`, and says whether it had a usable type.
+    #[inline(never)]
+    pub fn field(
         &mut self,
-        map: &mut A,
-        place: &mut T,
+        fields: &mut dyn Fields<'_>,
+        place: &mut dyn Decode,
         field: Field,
         seen: &mut bool,
-    ) -> Result<bool, A::Error> {
+    ) -> Result<bool, Stopped> {
         let start = self.mark();
         self.repeating = std::mem::replace(seen, true);
         if self.repeating {
             self.note_repeat(field.name);
         }
         let nested = self.mark();
-        let accepted = self.keeping_if_wanted(field, |cx| map.next_value_seed(Seed { place, check: field.check, cx }));
+        let accepted = self.keeping_if_wanted(field, |cx| fields.value(Seed { place, check: field.check, cx }));
         if self.mark() != start {
             self.nest(nested, field.name, field.since);
         }
@@ -203,38 +199,42 @@ impl Context {
 }
 
 /// A type that decodes in place. Each method says whether the JSON value was usable.
-pub(crate) trait Decode: Default {
-    const EXPECTED: &'static str;
+pub(crate) trait Decode {
+    /// What the JSON value should be, in words.
+    fn expected(&self) -> &'static str;
 
     fn text(&mut self, _: &str, _: Check, cx: &mut Context) -> bool {
-        cx.reject(Self::EXPECTED)
+        cx.reject(self.expected())
     }
 
     fn integer(&mut self, _: i64, _: Check, cx: &mut Context) -> bool {
-        cx.reject(Self::EXPECTED)
+        cx.reject(self.expected())
     }
 
     fn fraction(&mut self, _: f64, cx: &mut Context) -> bool {
-        cx.reject(Self::EXPECTED)
+        cx.reject(self.expected())
     }
 
     fn boolean(&mut self, _: bool, cx: &mut Context) -> bool {
-        cx.reject(Self::EXPECTED)
+        cx.reject(self.expected())
     }
 
-    fn list<'de, A: SeqAccess<'de>>(&mut self, list: A, _: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        IgnoredAny.visit_seq(list)?;
-        Ok(cx.reject(Self::EXPECTED))
+    fn list(&mut self, items: &mut dyn Items, _: Check, cx: &mut Context) -> Result<bool, Stopped> {
+        items.skip_all()?;
+        Ok(cx.reject(self.expected()))
     }
 
-    fn object<'de, A: MapAccess<'de>>(&mut self, map: A, _: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        IgnoredAny.visit_map(map)?;
-        Ok(cx.reject(Self::EXPECTED))
+    fn object(&mut self, fields: &mut dyn Fields<'_>, _: Check, cx: &mut Context) -> Result<bool, Stopped> {
+        fields.skip_all()?;
+        Ok(cx.reject(self.expected()))
     }
 
     /// Decodes by the [shortcut](super::scan), which gives up at the first fault.
     #[inline]
-    fn scan(&mut self, json: &mut Scanner<'_>, check: Check, cx: &mut Context) -> Option<()> {
+    fn scan(&mut self, json: &mut Scanner<'_>, check: Check, cx: &mut Context) -> Option<()>
+    where
+        Self: Sized,
+    {
         let usable = match json.peek()? {
             b'"' => self.text(&json.string()?, check, cx),
             b't' => json.eat("true") && self.boolean(true, cx),
@@ -242,101 +242,5 @@ pub(crate) trait Decode: Default {
             _ => self.integer(json.integer()?, check, cx),
         };
         (usable && cx.faults.is_empty()).then_some(())
-    }
-}
-
-/// Hands whatever JSON value comes next to a [`Decode`].
-pub(crate) struct Seed<'a, T> {
-    pub place: &'a mut T,
-    pub check: Check,
-    pub cx: &'a mut Context,
-}
-
-impl<'de, T: Decode> DeserializeSeed<'de> for Seed<'_, T> {
-    type Value = bool;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de, T: Decode> Visitor<'de> for Seed<'_, T> {
-    type Value = bool;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(T::EXPECTED)
-    }
-
-    #[inline]
-    fn visit_str<E>(self, value: &str) -> Result<bool, E> {
-        Ok(self.place.text(value, self.check, self.cx))
-    }
-
-    #[inline]
-    fn visit_i64<E>(self, value: i64) -> Result<bool, E> {
-        Ok(self.place.integer(value, self.check, self.cx))
-    }
-
-    #[inline]
-    fn visit_u64<E>(self, value: u64) -> Result<bool, E> {
-        Ok(self.place.integer(value.try_into().unwrap_or(i64::MAX), self.check, self.cx))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<bool, E> {
-        // JSON Schema counts 1.0 as an integer.
-        Ok(if value.fract() == 0.0 {
-            self.place.integer(value as i64, self.check, self.cx)
-        } else {
-            self.place.fraction(value, self.cx)
-        })
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<bool, E> {
-        Ok(self.place.boolean(value, self.cx))
-    }
-
-    fn visit_unit<E>(self) -> Result<bool, E> {
-        self.cx.note(FaultKind::Null, OLDEST_SCHEMA);
-        Ok(false)
-    }
-
-    #[inline]
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<bool, A::Error> {
-        self.place.list(list, self.check, self.cx)
-    }
-
-    #[inline]
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<bool, A::Error> {
-        self.place.object(map, self.check, self.cx)
-    }
-}
-
-/// An object's key, borrowed from the line unless it has escapes.
-pub(crate) struct Key<'de>(pub Cow<'de, str>);
-
-impl<'de> Deserialize<'de> for Key<'de> {
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct KeyVisitor;
-
-        impl<'de> Visitor<'de> for KeyVisitor {
-            type Value = Key<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a key")
-            }
-
-            #[inline]
-            fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Key<'de>, E> {
-                Ok(Key(key.into()))
-            }
-
-            fn visit_str<E>(self, key: &str) -> Result<Key<'de>, E> {
-                Ok(Key(key.to_owned().into()))
-            }
-        }
-
-        deserializer.deserialize_str(KeyVisitor)
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod decode;
 mod entry;
 mod error;
 mod fault;
+pub(crate) mod general;
 mod log;
 mod parallel;
 mod parse;

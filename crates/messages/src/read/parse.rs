@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use cukeproof_text::replace_lone_surrogates;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::chunk::ChunkError;
-use super::decode::{Context, Key, MAX_LIST_BYTES, Options};
+use super::decode::{Context, MAX_LIST_BYTES, Options};
 use super::entry::Entry;
 use super::fault::{Fault, FaultKind, shorten};
+use super::general::{Fields, Members, Stopped};
 use super::resemblance::may_have_been_message;
 use crate::Message;
 
@@ -39,7 +41,7 @@ pub(crate) struct Batch {
 impl Batch {
     pub fn parse(&mut self, chunk: &[u8], options: Options) -> Result<(), ChunkError> {
         let mut cx = Context::new(options);
-        let (all_text, mut start) = (std::str::from_utf8(chunk).ok(), 0);
+        let (all_text, mut start) = (simdutf8::basic::from_utf8(chunk).ok(), 0);
         self.lines = 0;
         while start < chunk.len() {
             let line_break = memchr::memchr(b'\n', &chunk[start..]).map(|offset| start + offset);
@@ -149,17 +151,23 @@ impl<'de> Visitor<'de> for Line<'_> {
         f.write_str("a message")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        Members::read(map, |fields| self.read(fields))
+    }
+}
+
+impl Line<'_> {
+    fn read(self, fields: &mut dyn Fields<'_>) -> Result<(), Stopped> {
         let Line { batch, cx } = self;
         let line = batch.lines;
         let (mut known, mut unknown) = (0, 0);
-        while let Some(Key(key)) = map.next_key()? {
-            if Message::decode(&key, &mut map, cx, |message| batch.entries.push(Entry { line, message }))? {
+        while let Some(key) = fields.next_key()? {
+            if Message::decode(&key, fields, cx, &mut |message| batch.entries.push(Entry { line, message }))? {
                 known += 1;
             } else {
                 unknown += 1;
                 cx.note_unknown(0, &key);
-                map.next_value::<IgnoredAny>()?;
+                fields.skip_value()?;
             }
         }
         match (known, unknown, cx.faults.as_slice()) {
@@ -178,27 +186,4 @@ impl<'de> Visitor<'de> for Line<'_> {
         batch.faults.extend(cx.faults.drain(..).map(|fault| (line, LineFault::Field(fault))));
         Ok(())
     }
-}
-
-/// JavaScript writes half of a surrogate pair as an escape when a string was cut between the two.
-/// That is valid JSON which no Rust string can hold, so each such escape becomes U+FFFD.
-fn replace_lone_surrogates(text: &str) -> Option<String> {
-    let unit = |at: usize| {
-        let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
-        u16::from_str_radix(digits, 16).ok()
-    };
-    let mut repaired: Option<String> = None;
-    let mut at = 0;
-    while let Some(offset) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
-        at += offset;
-        match (unit(at), unit(at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 12,
-            (Some(0xD800..=0xDFFF), _) => {
-                repaired.get_or_insert_with(|| text.to_owned()).replace_range(at..at + 6, "\\ufffd");
-                at += 6;
-            }
-            _ => at += 2,
-        }
-    }
-    repaired
 }

@@ -1,25 +1,21 @@
 //! How strings, numbers, booleans and containers decode, with the quirks that real producers have.
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Deserialize, Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
-
-use super::decode::{Check, Context, Decode, MAX_LIST_BYTES, Seed};
+use super::decode::{Check, Context, Decode, MAX_LIST_BYTES};
 use super::fault::{FaultKind, OLDEST_SCHEMA, RANGES_SINCE};
+use super::general::{Fields, Items, Seed, Stopped};
 use super::scan::Scanner;
 use crate::Id;
 
 /// Notes a value of the wrong type whose meaning is still plain.
-fn tolerate<T: Decode>(cx: &mut Context) -> bool {
-    cx.note(FaultKind::Converted { expected: T::EXPECTED }, OLDEST_SCHEMA);
+fn tolerate(place: &dyn Decode, cx: &mut Context) -> bool {
+    cx.note(FaultKind::Converted { expected: place.expected() }, OLDEST_SCHEMA);
     true
 }
 
-fn keeps_any_json(check: Check, cx: &Context) -> bool {
-    matches!(check, Check::AttachmentBody) && !cx.discarding
-}
-
 impl Decode for String {
-    const EXPECTED: &'static str = "a string";
+    fn expected(&self) -> &'static str {
+        "a string"
+    }
 
     #[inline]
     fn text(&mut self, text: &str, check: Check, cx: &mut Context) -> bool {
@@ -36,29 +32,12 @@ impl Decode for String {
         }
         true
     }
-
-    fn list<'de, A: SeqAccess<'de>>(&mut self, list: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        if keeps_any_json(check, cx) {
-            *self = serde_json::Value::deserialize(SeqAccessDeserializer::new(list))?.to_string();
-        } else {
-            IgnoredAny.visit_seq(list)?;
-        }
-        Ok(cx.reject(Self::EXPECTED))
-    }
-
-    // cucumber-ruby has written an attachment's body as an object. Its JSON is the best text for it.
-    fn object<'de, A: MapAccess<'de>>(&mut self, map: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        if keeps_any_json(check, cx) {
-            *self = serde_json::Value::deserialize(MapAccessDeserializer::new(map))?.to_string();
-        } else {
-            IgnoredAny.visit_map(map)?;
-        }
-        Ok(cx.reject(Self::EXPECTED))
-    }
 }
 
 impl Decode for Id {
-    const EXPECTED: &'static str = "a string";
+    fn expected(&self) -> &'static str {
+        "a string"
+    }
 
     #[inline]
     fn text(&mut self, text: &str, _: Check, _: &mut Context) -> bool {
@@ -68,12 +47,14 @@ impl Decode for Id {
 
     fn integer(&mut self, value: i64, _: Check, cx: &mut Context) -> bool {
         *self = value.to_string().into();
-        tolerate::<Self>(cx)
+        tolerate(self, cx)
     }
 }
 
 impl Decode for bool {
-    const EXPECTED: &'static str = "true or false";
+    fn expected(&self) -> &'static str {
+        "true or false"
+    }
 
     fn boolean(&mut self, value: bool, cx: &mut Context) -> bool {
         // A second `success` must not overrule a first that was false.
@@ -83,8 +64,8 @@ impl Decode for bool {
 
     fn text(&mut self, text: &str, _: Check, cx: &mut Context) -> bool {
         match text.parse() {
-            Ok(value) => self.boolean(value, cx) && tolerate::<Self>(cx),
-            Err(_) => cx.reject(Self::EXPECTED),
+            Ok(value) => self.boolean(value, cx) && tolerate(self, cx),
+            Err(_) => cx.reject(self.expected()),
         }
     }
 }
@@ -92,7 +73,9 @@ impl Decode for bool {
 macro_rules! integers {
     ($($type:ty),*) => {$(
         impl Decode for $type {
-            const EXPECTED: &'static str = "an integer";
+            fn expected(&self) -> &'static str {
+                "an integer"
+            }
 
             #[inline]
             fn integer(&mut self, value: i64, check: Check, cx: &mut Context) -> bool {
@@ -108,14 +91,14 @@ macro_rules! integers {
             // Protobuf's JSON, used up to protocol 15, quotes 64-bit numbers.
             fn text(&mut self, text: &str, check: Check, cx: &mut Context) -> bool {
                 match text.parse() {
-                    Ok(value) => self.integer(value, check, cx) && tolerate::<Self>(cx),
-                    Err(_) => cx.reject(Self::EXPECTED),
+                    Ok(value) => self.integer(value, check, cx) && tolerate(self, cx),
+                    Err(_) => cx.reject(self.expected()),
                 }
             }
 
             fn fraction(&mut self, value: f64, cx: &mut Context) -> bool {
                 *self = value as $type;
-                tolerate::<Self>(cx)
+                tolerate(self, cx)
             }
         }
     )*};
@@ -123,22 +106,23 @@ macro_rules! integers {
 
 integers!(i64, u32);
 
-impl<T: Decode> Decode for Vec<T> {
-    const EXPECTED: &'static str = "a list";
+impl<T: Decode + Default> Decode for Vec<T> {
+    fn expected(&self) -> &'static str {
+        "a list"
+    }
 
-    #[inline]
-    fn list<'de, A: SeqAccess<'de>>(&mut self, mut list: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
+    fn list(&mut self, items: &mut dyn Items, check: Check, cx: &mut Context) -> Result<bool, Stopped> {
         self.clear();
         let start = cx.mark();
         let mut empty = true;
         loop {
             let mut item = T::default();
             let before = cx.mark();
-            let Some(usable) = list.next_element_seed(Seed { place: &mut item, check: Check::None, cx })? else {
+            let Some(usable) = items.next(Seed { place: &mut item, check: Check::None, cx })? else {
                 break;
             };
             if usable {
-                keep(self, item, cx).ok_or_else(|| A::Error::custom("too many values"))?;
+                keep(self, item, cx).ok_or(Stopped)?;
             }
             empty = false;
             if cx.mark() != before {
@@ -181,11 +165,12 @@ fn keep<T>(list: &mut Vec<T>, item: T, cx: &mut Context) -> Option<()> {
 }
 
 impl<T: Decode> Decode for Box<T> {
-    const EXPECTED: &'static str = T::EXPECTED;
+    fn expected(&self) -> &'static str {
+        (**self).expected()
+    }
 
-    #[inline]
-    fn object<'de, A: MapAccess<'de>>(&mut self, map: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        (**self).object(map, check, cx)
+    fn object(&mut self, fields: &mut dyn Fields<'_>, check: Check, cx: &mut Context) -> Result<bool, Stopped> {
+        (**self).object(fields, check, cx)
     }
 
     #[inline]
@@ -207,8 +192,10 @@ macro_rules! fill {
     }};
 }
 
-impl<T: Decode> Decode for Option<T> {
-    const EXPECTED: &'static str = T::EXPECTED;
+impl<T: Decode + Default> Decode for Option<T> {
+    fn expected(&self) -> &'static str {
+        T::default().expected()
+    }
 
     #[inline]
     fn text(&mut self, text: &str, check: Check, cx: &mut Context) -> bool {
@@ -228,14 +215,12 @@ impl<T: Decode> Decode for Option<T> {
         fill!(self, cx, |value| value.boolean(truth, cx))
     }
 
-    #[inline]
-    fn list<'de, A: SeqAccess<'de>>(&mut self, list: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        Ok(fill!(self, cx, |value| value.list(list, check, cx)?))
+    fn list(&mut self, items: &mut dyn Items, check: Check, cx: &mut Context) -> Result<bool, Stopped> {
+        Ok(fill!(self, cx, |value| value.list(items, check, cx)?))
     }
 
-    #[inline]
-    fn object<'de, A: MapAccess<'de>>(&mut self, map: A, check: Check, cx: &mut Context) -> Result<bool, A::Error> {
-        Ok(fill!(self, cx, |value| value.object(map, check, cx)?))
+    fn object(&mut self, fields: &mut dyn Fields<'_>, check: Check, cx: &mut Context) -> Result<bool, Stopped> {
+        Ok(fill!(self, cx, |value| value.object(fields, check, cx)?))
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! the end, and only what is still unresolved then is a flaw.
 
 mod attachments;
+mod places;
 mod plan;
 mod registry;
 mod results;
@@ -14,6 +15,7 @@ mod settle;
 use cukeproof_messages::{Hook, Id, Message, StepDefinition};
 use foldhash::{HashMap, HashSet};
 
+use self::places::Places;
 use self::registry::Registry;
 use crate::flaw::Flaws;
 use crate::pickles::Pickles;
@@ -28,9 +30,9 @@ pub(crate) struct Assembler {
     flaws: Flaws,
     is_compact: bool,
     document_uris: HashSet<String>,
-    pickle_ids: HashMap<ShortId, usize>,
-    case_ids: HashMap<ShortId, usize>,
-    attempt_ids: HashMap<ShortId, usize>,
+    pickle_ids: Places,
+    case_ids: Places,
+    attempt_ids: Places,
     /// The ids of each test case's steps.
     plan_ids: Vec<ShortIds>,
     /// The attempt last looked up. Its messages come together, so this saves most lookups.

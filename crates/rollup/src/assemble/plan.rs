@@ -16,9 +16,9 @@ const SHORT_PLAN: usize = 24;
 impl Assembler {
     pub(super) fn pickle(&mut self, line: u64, pickle: Pickle) {
         let index = self.shard.pickles.len();
-        if let Some(earlier) = self.pickle_ids.insert((&pickle.id).into(), index) {
+        if let Some(earlier) = self.pickle_ids.insert(&pickle.id, index) {
             if self.shard.pickle(Some(earlier)).is_some_and(|earlier| *earlier.whole() == pickle) {
-                self.pickle_ids.insert((&pickle.id).into(), earlier);
+                self.pickle_ids.insert(&pickle.id, earlier);
                 return;
             }
             self.flaws.reused("pickle", &pickle.id, line);
@@ -27,7 +27,7 @@ impl Assembler {
     }
 
     pub(super) fn test_case(&mut self, line: u64, message: TestCase) {
-        let pickle = self.pickle_ids.get(&(&message.pickle_id).into()).copied();
+        let pickle = self.pickle_ids.get(&message.pickle_id);
         if pickle.is_none() {
             if !self.settling {
                 return self.waiting.push((line, Message::TestCase(message)));
@@ -51,11 +51,11 @@ impl Assembler {
         }
 
         let index = self.shard.cases.len();
-        if let Some(earlier) = self.case_ids.insert((&message.id).into(), index) {
+        if let Some(earlier) = self.case_ids.insert(&message.id, index) {
             let case = &self.shard.cases[earlier];
             let has_same_roles = case.plan.iter().map(|step| step.role).eq(plan.iter().map(|step| step.role));
             if case.pickle == pickle && self.plan_ids[earlier] == ids && has_same_roles {
-                self.case_ids.insert((&message.id).into(), earlier);
+                self.case_ids.insert(&message.id, earlier);
                 return;
             }
             self.flaws.reused("test case", &message.id, line).hides_results = true;
@@ -75,9 +75,9 @@ impl Assembler {
         let count = self.shard.pickles.len();
         self.shard.cases.reserve(count);
         self.plan_ids.reserve(count);
-        self.case_ids.reserve(count);
+        self.case_ids.reserve_like(&self.pickle_ids);
         self.shard.attempts.reserve(count + count / 8);
-        self.attempt_ids.reserve(count);
+        self.attempt_ids.reserve_like(&self.pickle_ids);
     }
 
     pub(super) fn add_case(&mut self, case: Case, step_ids: ShortIds) -> usize {

@@ -15,20 +15,20 @@ const STEPS_RESERVED: usize = 32;
 
 impl Assembler {
     pub(super) fn attempt_started(&mut self, line: u64, message: TestCaseStarted) {
-        let case = match self.case_ids.get(&(&message.test_case_id).into()) {
-            Some(case) => *case,
+        let case = match self.case_ids.get(&message.test_case_id) {
+            Some(case) => case,
             None if !self.settling => return self.waiting.push((line, Message::TestCaseStarted(message))),
             None => {
                 self.flaws.dangling("testCaseStarted.testCaseId", "test case", &message.test_case_id, line);
-                self.case_ids.insert((&message.test_case_id).into(), self.shard.cases.len());
+                self.case_ids.insert(&message.test_case_id, self.shard.cases.len());
                 self.add_case(Case { line, ..Case::default() }, ShortIds::of([].iter()))
             }
         };
         let index = self.shard.attempts.len();
-        if let Some(earlier) = self.attempt_ids.insert((&message.id).into(), index) {
+        if let Some(earlier) = self.attempt_ids.insert(&message.id, index) {
             let attempt = &self.shard.attempts[earlier];
             if (attempt.case, attempt.number, attempt.started) == (case, message.attempt, message.timestamp) {
-                self.attempt_ids.insert((&message.id).into(), earlier);
+                self.attempt_ids.insert(&message.id, earlier);
                 return;
             }
             self.flaws.reused("attempt", &message.id, line).hides_results = true;
@@ -123,7 +123,7 @@ impl Assembler {
         match &self.current_attempt {
             Some((current, index)) if current == id => Some(*index),
             _ => {
-                let index = *self.attempt_ids.get(&id.into())?;
+                let index = self.attempt_ids.get(id)?;
                 self.current_attempt = Some((id.clone(), index));
                 Some(index)
             }
@@ -134,7 +134,7 @@ impl Assembler {
     /// attempt with that id may be yet to come.
     pub(super) fn attempt_of_step(&mut self, id: &Id, line: u64) -> Option<usize> {
         self.attempt(id).or_else(|| {
-            let attempts = &self.shard.cases[*self.case_ids.get(&id.into()).filter(|_| self.settling)?].attempts;
+            let attempts = &self.shard.cases[self.case_ids.get(id).filter(|_| self.settling)?].attempts;
             let begun = attempts.partition_point(|attempt| self.shard.attempts[*attempt].line <= line);
             let latest = *attempts[..begun].last()?;
             let text = "`testCaseStartedId` is the id of a test case, so it is taken for that case's latest attempt";

@@ -67,7 +67,9 @@ pub(crate) fn without_row_number(name: &str) -> &str {
         let (outline, rest) = name.rsplit_once(mark)?;
         rest.starts_with(|first: char| first.is_ascii_digit()).then_some(outline)
     };
-    [" -- @", " - row "].into_iter().find_map(numbered).unwrap_or(name)
+    // Searching from the end is slow, and few names need it.
+    let may_have_mark = name.contains(" -");
+    [" -- @", " - row "].into_iter().filter(|_| may_have_mark).find_map(numbered).unwrap_or(name)
 }
 
 pub(crate) fn with_steps(key: &str, steps: u64) -> String {

@@ -7,8 +7,8 @@ use cukeproof_gherkin_join::{Documents, Expected};
 use cukeproof_messages::{GherkinDocument, Id, PickleTag};
 use foldhash::{HashMap, HashSet};
 
-use super::ScenarioEntry;
 use super::uniqueness::UniqueKeys;
+use super::{RareFields, ScenarioEntry};
 use crate::identity::key::{self, environment_prefix, split_project};
 use crate::identity::path::{NamedFile, extra_folders, is_placeholder, within_checkout};
 use crate::pickles::PickleView;
@@ -148,13 +148,14 @@ impl File<'_> {
             let is_known_by_steps = is_row || self.notes.hides_rows;
             if is_known_by_steps { key::with_steps(&key, pickle.steps_digest()) } else { key }.into()
         });
+        let repeated_tags = repeated_tags(pickle.tags());
         let location = pickle.location().or(written.map(|written| written.location()));
         ScenarioEntry {
             key,
             is_row,
             // Producers that do not know a line write 0.
             feature_line: location.map(|location| location.line).filter(|line| *line > 0),
-            repeated_tags: repeated_tags(pickle.tags()),
+            rare: (!repeated_tags.is_empty()).then(|| Box::new(RareFields { repeated_tags, ..RareFields::default() })),
             ..self.shared.clone()
         }
     }
@@ -164,9 +165,10 @@ fn name_of(document: &GherkinDocument) -> &str {
     document.feature.as_ref().map_or("", |feature| &feature.name)
 }
 
-fn repeated_tags(tags: &[PickleTag]) -> Box<[usize]> {
-    if tags.len() < 2 {
-        return Box::default();
+fn repeated_tags(tags: &[PickleTag]) -> Vec<usize> {
+    // That is most scenarios, and needs no set.
+    if tags.len() <= 8 && (1..tags.len()).all(|at| tags[..at].iter().all(|earlier| earlier.name != tags[at].name)) {
+        return Vec::new();
     }
     let mut seen = HashSet::default();
     tags.iter().enumerate().filter(|(_, tag)| !seen.insert(&tag.name)).map(|(index, _)| index).collect()

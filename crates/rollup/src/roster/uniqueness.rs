@@ -76,7 +76,8 @@ fn add_counters(roster: &mut [ScenarioEntry], places: &[usize], keys: &mut Uniqu
         let entry = &mut roster[*place];
         entry.is_repeat = entry.has_started && entry.feature_line.is_some_and(|line| !lines.insert(line));
         if order > 0 {
-            (entry.key, entry.shared_key) = (keys.take(shared_key.clone()), Some(shared_key.clone()));
+            entry.key = keys.take(shared_key.clone());
+            entry.rare_mut().shared_key = Some(shared_key.clone());
         }
     }
     let are_repeats = places[1..].iter().all(|place| roster[*place].is_repeat && !roster[*place].is_row);

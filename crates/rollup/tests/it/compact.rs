@@ -25,7 +25,7 @@ fn answers(run: &Run) -> String {
         answers += &format!("{} {:?}\n", scenario.key(), without_shared_nodes(scenario));
         for step in scenario.attempts().flat_map(|attempt| attempt.steps()) {
             let place = (step.started(), step.finished(), step.stream_line());
-            answers += &format!("{} {:?} {place:?}\n", step.label(), step.result());
+            answers += &format!("{} {:?} {:?} {place:?}\n", step.label(), step.message(), step.result());
         }
     }
     answers + &format!("{:?}", Vec::from_iter(run.all_scenarios().map(without_shared_nodes)))
