@@ -19,7 +19,12 @@ use crate::html::plain;
 ///
 /// # Errors
 /// When `output` fails.
-pub fn write(loaded: &LoadedRun, output: impl Write) -> io::Result<()> {
+pub fn write(loaded: &LoadedRun, mut output: impl Write) -> io::Result<()> {
+    write_report(loaded, &mut output)
+}
+
+/// Not generic, so that it is optimised with this crate and not with its caller.
+fn write_report(loaded: &LoadedRun, output: &mut dyn Write) -> io::Result<()> {
     let run = &loaded.run;
     let tests: Vec<_> = run.scenarios().map(|it| Test::of_scenario(it, loaded)).chain(tests_of_run(run)).collect();
     let count = |status| tests.iter().filter(|test| test.status == status).count();

@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, threads: NonZeroUsize) -> anyhow::Result<ExitStatus> {
-    let (job, writer) = (args.run.job(threads)?.with(|it| it.keep_detail(true)), Writer::new().extended(args.extended));
+    let (job, writer) = (args.run.job(threads)?, Writer::new().extended(args.extended));
     let Some(folder) = args.attachments.map(FolderSink::new) else {
         let loaded = job.load()?;
         args.output.apart_from(&loaded.files)?.write(|out| writer.write(&loaded.run, out))?;

@@ -17,9 +17,8 @@ pub(super) struct CaseName {
 
 impl CaseName {
     fn of(scenario: Scenario<'_>) -> Self {
-        let lineage = scenario.lineage();
-        let feature = lineage.map(|lineage| lineage.feature.name.as_str());
-        let name = lineage.map_or_else(|| scenario.name().to_owned(), |lineage| lineage.long_name());
+        let feature = scenario.document().and_then(|it| it.feature.as_ref()).map(|it| it.name.as_str());
+        let name = scenario.written().map_or_else(|| scenario.name().to_owned(), |it| it.long_name(scenario.name()));
         let name = if name.trim().is_empty() { UNNAMED_SCENARIO.to_owned() } else { name };
         let class = [feature.unwrap_or_default(), scenario.file_path()].into_iter().find(|it| !it.trim().is_empty());
         let environment = scenario.environment().map(|name| format!(" [{name}]")).unwrap_or_default();
@@ -31,10 +30,12 @@ impl CaseName {
 pub(super) fn unique<'a>(run: &'a Run, of_run: &[RunFailure]) -> (Vec<(Scenario<'a>, CaseName)>, Vec<CaseName>) {
     // Those that never started take part, so that a filter or another way of sharding renames nothing.
     let mut names: Vec<_> = run.all_scenarios().map(CaseName::of).collect();
-    add_files(&mut names, run.all_scenarios().map(Scenario::file_path));
     let scenario_count = names.len();
     names.extend(of_run.iter().map(|it| CaseName { class: RUN_NAME.to_owned(), name: attribute(&it.title) }));
-    add_numbers(&mut names);
+    if names.iter().collect::<HashSet<_>>().len() < names.len() {
+        add_files(&mut names[..scenario_count], run.all_scenarios().map(Scenario::file_path));
+        add_numbers(&mut names);
+    }
     let run_names = names.split_off(scenario_count);
     (run.all_scenarios().zip(names).filter(|(it, _)| it.status() != Status::NotRun).collect(), run_names)
 }
@@ -55,9 +56,6 @@ fn add_files<'a>(names: &mut [CaseName], files: impl Iterator<Item = &'a str> + 
 
 fn add_numbers(names: &mut [CaseName]) {
     let mut taken: HashSet<CaseName> = names.iter().cloned().collect();
-    if taken.len() == names.len() {
-        return;
-    }
     let mut last_numbers = HashMap::<CaseName, usize>::default();
     for name in names {
         let number = last_numbers.entry(name.clone()).or_default();

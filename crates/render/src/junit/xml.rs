@@ -119,10 +119,10 @@ fn write_retry(xml: &mut Writer<impl Write>, name: &str, cause: &Cause<'_>) -> i
 }
 
 fn write_output(xml: &mut Writer<impl Write>, case: &Case<'_>) -> io::Result<()> {
-    let links = case.attachments.iter().map(|path| format!("{ATTACHMENT_MARK}{}]]\n", attribute(path)));
-    let output: String = [text(&case.output)].into_iter().chain(links).collect();
-    if !output.is_empty() {
-        xml.create_element("system-out").write_text_content(BytesText::new(&format!("\n{output}")))?;
+    let mut output = ["\n", &text(&case.output)].concat();
+    output.extend(case.attachments.iter().map(|path| format!("{ATTACHMENT_MARK}{}]]\n", attribute(path))));
+    if output != "\n" {
+        xml.create_element("system-out").write_text_content(BytesText::new(&output))?;
     }
     Ok(())
 }
