@@ -10,11 +10,11 @@ use super::subject::Subject;
 use crate::code::Code;
 use crate::finding::{Finding, Findings, quoted};
 
-/// Finding the test cases that lack a hook takes a pass over their group.
+/// Finding the test cases that lack a hook takes a pass over the run.
 const HOOKS_LISTED: usize = 20;
 
 /// What makes test cases alike. A runner may leave the teardown out of those that it skips.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 struct Likeness<'a> {
     is_skipped: bool,
     /// None for the hooks that have no tag expression, and so apply whatever the tags.
@@ -24,9 +24,9 @@ struct Likeness<'a> {
 /// Test cases that are alike.
 #[derive(Default)]
 struct Group<'a> {
-    cases: Vec<Scenario<'a>>,
-    /// Each hook, and the places of the cases that have it.
-    hooks: IndexMap<&'a Id, (&'a Hook, Vec<usize>), RandomState>,
+    cases: usize,
+    /// Each hook, and how many of the cases have it.
+    hooks: IndexMap<&'a Id, (&'a Hook, usize), RandomState>,
 }
 
 pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
@@ -42,7 +42,6 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
 /// Cutting a hook from every test case leaves its declaration.
 fn check_declared_hooks_ran(subject: &Subject<'_>, shard: &Shard, findings: &mut Findings) {
     let run_hooks = shard.run_hooks().iter().filter_map(|run_hook| run_hook.hook.as_ref());
-    let ran: HashSet<_> = subject.run.scenarios().flat_map(hooks_of).chain(run_hooks).map(|hook| &hook.id).collect();
     let any_started = subject.run.scenarios().next().is_some();
     let is_expected = |hook: &Hook| match hook.hook_type {
         // Some runners declare these, and never report them.
@@ -50,50 +49,52 @@ fn check_declared_hooks_ran(subject: &Subject<'_>, shard: &Shard, findings: &mut
         Some(HookType::BeforeTestStep | HookType::AfterTestStep) => false,
         _ => !is_tagged(hook) && any_started,
     };
-    for hook in shard.hooks().filter(|hook| !ran.contains(&hook.id) && is_expected(hook)) {
+    let mut unseen: HashSet<_> = shard.hooks().filter(|hook| is_expected(hook)).map(|hook| &hook.id).collect();
+    let mut ran = run_hooks.chain(subject.run.scenarios().flat_map(hooks_of));
+    while !unseen.is_empty()
+        && let Some(hook) = ran.next()
+    {
+        unseen.remove(&hook.id);
+    }
+    for hook in shard.hooks().filter(|hook| unseen.contains(&hook.id)) {
         let message = format!("{} is declared, but never ran", title(hook));
         findings.push(Finding::new(Code::MissingHook, shard.name(), None, message).warning_if(true));
     }
 }
 
 fn check_alike_cases(subject: &Subject<'_>, findings: &mut Findings) {
-    let mut groups = IndexMap::<Likeness<'_>, Group<'_>, RandomState>::default();
     // Runners give no hooks to a scenario without steps.
-    for scenario in subject.judged().filter(|it| it.step_count() > 0) {
-        if scenario.last_attempt().is_none() {
-            continue;
-        }
-        let is_skipped = scenario.status() == Status::Skipped;
-        let hooks: Vec<_> = hooks_of(scenario).collect();
-        for tags in [None, Some(scenario.tags().collect())] {
-            let wants_tagged = tags.is_some();
-            let hooks = hooks.iter().copied().filter(|hook| is_tagged(hook) == wants_tagged);
-            groups.entry(Likeness { is_skipped, tags }).or_default().add(scenario, hooks);
+    let cases = || subject.judged().filter(|it| it.step_count() > 0 && it.last_attempt().is_some());
+    let mut groups = IndexMap::<Likeness<'_>, Group<'_>, RandomState>::default();
+    let mut hooks = IndexMap::<_, _, RandomState>::default();
+    for scenario in cases() {
+        hooks.clear();
+        hooks.extend(hooks_of(scenario).map(|hook| (&hook.id, hook)));
+        for by_tags in [false, true] {
+            let group = groups.entry(Likeness::of(scenario, by_tags)).or_default();
+            group.cases += 1;
+            for hook in hooks.values().filter(|hook| is_tagged(hook) == by_tags) {
+                group.hooks.entry(&hook.id).or_insert((hook, 0)).1 += 1;
+            }
         }
     }
-    let uneven = groups.values().flat_map(|group| {
-        let hooks = group.hooks.values().filter(|(_, having)| having.len() < group.cases.len());
-        hooks.map(move |(hook, having)| (having.len() * 2 < group.cases.len(), group, *hook, having))
+    let uneven = groups.iter().flat_map(|(likeness, group)| {
+        let hooks = group.hooks.values().filter(|(_, count)| *count < group.cases);
+        hooks.map(move |(hook, count)| (count * 2 < group.cases, likeness, *hook, count, group.cases - 1))
     });
     let mut uneven: Vec<_> = uneven.collect();
     uneven.sort_by_key(|(is_rare, ..)| *is_rare);
-    for (is_rare, group, hook, having) in uneven.into_iter().take(HOOKS_LISTED) {
-        let (count, others) = (having.len(), group.cases.len() - 1);
+    for (is_rare, likeness, hook, count, others) in uneven.into_iter().take(HOOKS_LISTED) {
         let predicate = format!("lacks {}, which is in {count} of the {others} test cases like it", title(hook));
-        let lacking = group.cases.iter().enumerate().filter(|(place, _)| having.binary_search(place).is_err());
-        findings
-            .extend(lacking.map(|(_, it)| Finding::on(Code::MissingHook, *it, None, &predicate).warning_if(is_rare)));
+        let alike = cases().filter(|it| Likeness::of(*it, is_tagged(hook)) == *likeness);
+        let lacking = alike.filter(|it| hooks_of(*it).all(|own| own.id != hook.id));
+        findings.extend(lacking.map(|it| Finding::on(Code::MissingHook, it, None, &predicate).warning_if(is_rare)));
     }
 }
 
-impl<'a> Group<'a> {
-    fn add(&mut self, scenario: Scenario<'a>, hooks: impl Iterator<Item = &'a Hook>) {
-        let place = self.cases.len();
-        for hook in hooks {
-            let (_, having) = self.hooks.entry(&hook.id).or_insert((hook, Vec::new()));
-            having.extend(Some(place).filter(|place| having.last() != Some(place)));
-        }
-        self.cases.push(scenario);
+impl<'a> Likeness<'a> {
+    fn of(scenario: Scenario<'a>, by_tags: bool) -> Self {
+        Likeness { is_skipped: scenario.status() == Status::Skipped, tags: by_tags.then(|| scenario.tags().collect()) }
     }
 }
 
