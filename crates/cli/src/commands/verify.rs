@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = super::explain::parse_code)]
     allow: Vec<Code>,
 
-    /// ExitStatus 1 on a warning with this code, or on any that is not allowed
+    /// Exit 1 on a warning with this code, or on any that is not allowed
     #[arg(long, value_name = "CODE|warnings", value_delimiter = ',', value_parser = parse_denied)]
     deny: Vec<Denied>,
 
