@@ -12,7 +12,7 @@ inputs:
     required: false
     default: ci
   version:
-    description: The release to install, such as `0.1.0`. The default is the action's own version.
+    description: The release to install, such as `0.2.0`. The default is the action's own version.
     required: false
   releases-url:
     description: >-

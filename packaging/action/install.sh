@@ -9,7 +9,7 @@ fail() {
 
 version=${CUKEPROOF_VERSION:-$(sed -n 's/^version = "\(.*\)"$/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")}
 version=${version#v}
-[[ $version =~ ^[0-9]+\.[0-9]+\.[0-9]+[0-9A-Za-z.+-]*$ ]] || fail "The version must be a release's, such as 0.1.0"
+[[ $version =~ ^[0-9]+\.[0-9]+\.[0-9]+[0-9A-Za-z.+-]*$ ]] || fail "The version must be a release's, such as 0.2.0"
 
 sha256=(sha256sum)
 case $RUNNER_OS-$RUNNER_ARCH in
