@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 /// Room for a UUID. Ids are most of the strings in a stream, so they avoid the heap.
 const INLINE: usize = 38;
 
-const UUID_LENGTH: usize = 36;
+pub(crate) const UUID_LENGTH: usize = 36;
 
 /// The id of a message or a Gherkin node. It means something only among ids of its kind, in one stream.
 #[derive(Clone, PartialEq, Eq)]

@@ -96,8 +96,10 @@ impl<'a> Attempt<'a> {
         let planned = (0..self.case.plan.len() as u32).map(move |index| {
             self.step_at(index, places.next_if(|(_, step)| step.index == index).map(|(place, _)| place))
         });
-        let unplanned = self.record.steps.outlines().enumerate().filter(|(_, step)| step.index == UNPLANNED);
-        planned.chain(self.omitted_steps()).chain(unplanned.map(move |(place, _)| self.step_at(UNPLANNED, Some(place))))
+        let records = self.record.steps.outlines();
+        let first_unplanned = records.clone().rposition(|step| step.index != UNPLANNED).map_or(0, |last| last + 1);
+        let unplanned = (first_unplanned..records.len()).map(move |place| self.step_at(UNPLANNED, Some(place)));
+        planned.chain(self.omitted_steps()).chain(unplanned)
     }
 
     /// The first step whose result gave the attempt its status: what failed, or where a skip began.
@@ -133,11 +135,13 @@ impl<'a> Attempt<'a> {
         self.record.steps.outlines().enumerate().map(move |(place, step)| self.step_at(step.index, Some(place)))
     }
 
+    #[inline]
     fn attachments_of(self, step: Option<u32>) -> &'a [Attachment] {
         let Some(Attached { attachments, steps }) = self.record.attached.as_deref() else { return &[] };
         &attachments[steps.partition_point(|at| *at < step)..steps.partition_point(|at| *at <= step)]
     }
 
+    #[inline]
     fn step_at(self, index: u32, place: Option<usize>) -> Step<'a> {
         let Attempt { shard, case, record } = self;
         let role = case.plan.get(index as usize).map_or(Role::Unresolved, |planned| planned.role);
@@ -147,11 +151,19 @@ impl<'a> Attempt<'a> {
 
     fn omitted_steps(self) -> impl Iterator<Item = Step<'a>> {
         let Attempt { shard, case, .. } = self;
-        let pickle = shard.pickle(case.pickle.filter(|_| case.omitted > 0));
-        let planned: Option<HashSet<Role>> = pickle.map(|_| case.plan.iter().map(|planned| planned.role).collect());
-        let roles = (0..pickle.map_or(0, |pickle| pickle.step_count() as u32)).map(Role::Gherkin);
-        let omitted = roles.filter(move |role| planned.as_ref().is_some_and(|planned| !planned.contains(role)));
-        omitted.map(move |role| Step { shard, case, role, index: UNPLANNED, recorded: None, attachments: &[] })
+        let mut omitted = Vec::new();
+        if let Some(pickle) = shard.pickle(case.pickle.filter(|_| case.omitted > 0)) {
+            let planned: HashSet<Role> = case.plan.iter().map(|planned| planned.role).collect();
+            omitted.extend((0..pickle.step_count() as u32).map(Role::Gherkin).filter(|role| !planned.contains(role)));
+        }
+        omitted.into_iter().map(move |role| Step {
+            shard,
+            case,
+            role,
+            index: UNPLANNED,
+            recorded: None,
+            attachments: &[],
+        })
     }
 }
 

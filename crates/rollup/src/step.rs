@@ -60,6 +60,7 @@ impl<'a> Step<'a> {
     }
 
     /// The definitions that match it. None if the stream does not say, or declares none of those that it names.
+    #[inline]
     pub fn definitions(self) -> Option<impl Iterator<Item = &'a StepDefinition> + Clone> {
         let places = self.case.plan.get(self.index as usize)?.definitions.clone()?;
         let places = &self.shard.matched_definitions[places.start as usize..places.end as usize];
@@ -94,6 +95,7 @@ impl<'a> Step<'a> {
     }
 
     /// Its result's status, and [`Status::Incomplete`] without one.
+    #[inline]
     pub fn status(self) -> Status {
         self.result_status().unwrap_or(Status::Incomplete)
     }
@@ -128,6 +130,7 @@ impl<'a> Step<'a> {
         self.attachments
     }
 
+    #[inline]
     pub(crate) fn result_status(self) -> Option<Status> {
         self.recorded.and_then(|(records, place)| records.outline(place).status).map(Status::from)
     }

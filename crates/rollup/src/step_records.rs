@@ -77,6 +77,7 @@ impl StepRecords {
         }
     }
 
+    #[inline]
     pub fn outline(&self, place: usize) -> StepOutline {
         match self {
             Self::Whole(steps) => {

@@ -9,9 +9,12 @@ impl Element {
     /// Takes out the attempts after the first.
     pub fn split_off_retries(&mut self) -> Vec<Element> {
         let starts = if self.dialect == Dialect::Webdriverio { retry_starts(&self.steps) } else { Vec::new() };
+        if starts.is_empty() {
+            return Vec::new();
+        }
         let bounds: Vec<_> = [0].into_iter().chain(starts.iter().copied()).chain([self.steps.len()]).collect();
         let attempts = || bounds.windows(2).map(|pair| gherkin_steps(&self.steps[pair[0]..pair[1]]));
-        let longest = attempts().max_by_key(Vec::len).filter(|_| !starts.is_empty());
+        let longest = attempts().max_by_key(Vec::len);
         let Some(plan) = longest.filter(|plan| attempts().all(|steps| plan.starts_with(&steps))) else {
             return Vec::new();
         };

@@ -67,7 +67,9 @@ pub(super) fn flatten(steps: Vec<raw::Step>, hook_type: Option<HookType>, dialec
         if let Some(log) = step.doc_string.take_if(|_| dialect == Dialect::Karate) {
             attachments.push(attachment::log(log.0.value.0));
         }
-        if let Some(text) = text_after_keyword(&step).filter(|_| dialect == Dialect::Radish) {
+        if dialect == Dialect::Radish
+            && let Some(text) = text_after_keyword(&step)
+        {
             step.name.0 = text.to_owned();
         }
         let result = step.result.take().and_then(|result| step_result(result, dialect));

@@ -92,7 +92,9 @@ impl<'a> DocumentBuilder<'a> {
         for case in with_steps() {
             // Karate writes a step's log as its doc string, so arguments may differ.
             let is_same = |((_, step), other): &((u64, &GherkinStep), &&GherkinStep)| {
-                (step.line, &step.text, &step.background) == (other.line, &other.text, &other.background)
+                let is_of_heading = |own: &Heading| own.line == heading.line && (own.line > 0 || *own == **heading);
+                (step.line, &step.text) == (other.line, &other.text)
+                    && step.background.as_deref().is_some_and(is_of_heading)
             };
             shared = gherkin_steps(case).zip(&first[..shared]).take_while(is_same).count();
         }

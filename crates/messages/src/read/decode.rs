@@ -235,12 +235,22 @@ pub(crate) trait Decode {
     where
         Self: Sized,
     {
-        let usable = match json.peek()? {
-            b'"' => self.text(&json.string()?, check, cx),
-            b't' => json.eat("true") && self.boolean(true, cx),
-            b'f' => json.eat("false") && self.boolean(false, cx),
-            _ => self.integer(json.integer()?, check, cx),
-        };
-        (usable && cx.faults.is_empty()).then_some(())
+        scan_scalar(self, json, check, cx)
     }
+}
+
+#[inline(always)]
+pub(super) fn scan_scalar(
+    place: &mut impl Decode,
+    json: &mut Scanner<'_>,
+    check: Check,
+    cx: &mut Context,
+) -> Option<()> {
+    let usable = match json.peek()? {
+        b'"' => place.text(&json.string()?, check, cx),
+        b't' => json.eat("true") && place.boolean(true, cx),
+        b'f' => json.eat("false") && place.boolean(false, cx),
+        _ => place.integer(json.integer()?, check, cx),
+    };
+    (usable && cx.faults.is_empty()).then_some(())
 }

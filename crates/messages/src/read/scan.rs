@@ -74,6 +74,19 @@ impl<'a> Scanner<'a> {
         self.text.get(start + 1..start + 1 + length).map(Cow::Borrowed)
     }
 
+    /// Passes a string if it has exactly so many bytes and no escape. Those are tested all at once.
+    #[inline(always)]
+    pub fn string_of_length<const LENGTH: usize>(&mut self) -> Option<&'a str> {
+        let start = self.text.len() - self.rest.len() + 1;
+        let (inside, rest) = self.rest.strip_prefix(b"\"")?.split_first_chunk::<LENGTH>()?;
+        let rest = rest.strip_prefix(b"\"")?;
+        let is_special = |byte: u8| (byte == b'"') | (byte == b'\\') | (byte < b' ');
+        let has_special = inside.iter().fold(false, |any, byte| any | is_special(*byte));
+        let string = self.text.get(start..start + LENGTH).filter(|_| !has_special)?;
+        self.rest = rest;
+        Some(string)
+    }
+
     #[inline(never)]
     fn escaped_string(&mut self, start: usize) -> Option<Cow<'a, str>> {
         let mut strings = serde_json::Deserializer::from_str(self.text.get(start..)?).into_iter::<String>();

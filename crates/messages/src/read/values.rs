@@ -1,10 +1,10 @@
 //! How strings, numbers, booleans and containers decode, with the quirks that real producers have.
 
-use super::decode::{Check, Context, Decode, MAX_LIST_BYTES};
+use super::decode::{Check, Context, Decode, MAX_LIST_BYTES, scan_scalar};
 use super::fault::{FaultKind, OLDEST_SCHEMA, RANGES_SINCE};
 use super::general::{Fields, Items, Seed, Stopped};
 use super::scan::Scanner;
-use crate::Id;
+use crate::id::{Id, UUID_LENGTH};
 
 /// Notes a value of the wrong type whose meaning is still plain.
 fn tolerate(place: &dyn Decode, cx: &mut Context) -> bool {
@@ -48,6 +48,15 @@ impl Decode for Id {
     fn integer(&mut self, value: i64, _: Check, cx: &mut Context) -> bool {
         *self = value.to_string().into();
         tolerate(self, cx)
+    }
+
+    /// UUIDs are over a third of a usual stream.
+    fn scan(&mut self, json: &mut Scanner<'_>, check: Check, cx: &mut Context) -> Option<()> {
+        match json.string_of_length::<UUID_LENGTH>() {
+            Some(uuid) => *self = uuid.into(),
+            None => scan_scalar(self, json, check, cx)?,
+        }
+        Some(())
     }
 }
 

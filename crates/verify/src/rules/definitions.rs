@@ -15,11 +15,12 @@ pub(super) fn check(subject: &Subject<'_>, findings: &mut Findings) {
     // Some producers name no definition for any step, with an empty list or with none.
     let (mut any_named, mut any_unsaid) = (false, false);
     let mut all_have_one = true;
-    for count in subject.judged().flat_map(passed_steps).map(definitions) {
+    // Over these nested lists `for_each` is much quicker than `for`.
+    subject.judged().flat_map(passed_steps).map(definitions).for_each(|count| {
         any_named |= count > Some(0);
         any_unsaid |= count.is_none();
         all_have_one &= count == Some(1);
-    }
+    });
     let suggestions = subject.run.shards().iter().flat_map(|shard| shard.suggestions());
     let suggested: HashSet<_> = suggestions.map(|suggestion| &suggestion.pickle_step_id).collect();
     if all_have_one && suggested.is_empty() {
