@@ -120,7 +120,11 @@ impl<'a> Lineage<'a> {
     ///
     /// The pickle's name follows the number when filling in values changed it.
     pub fn long_name(&self) -> String {
-        Expected { rule: self.rule, scenario: self.scenario, example: self.example }.long_name(&self.pickle.name)
+        self.expected().long_name(&self.pickle.name)
+    }
+
+    pub(crate) fn expected(&self) -> Expected<'a> {
+        Expected { rule: self.rule, scenario: self.scenario, example: self.example }
     }
 }
 

@@ -81,7 +81,7 @@ impl Lineage<'_> {
             feature: self.feature,
             budget: Budget((256 << 10) + held.saturating_mul(64)),
         };
-        let expected = Expected { rule: self.rule, scenario: self.scenario, example: self.example };
+        let expected = self.expected();
         let too_large = CompileErrorKind::TooLarge("64 times the size of the stream's pickle");
         let mut pickle = Pickle::default();
         compiler.pickle(&mut pickle, expected).map_err(|_| CompileError::new(expected.location(), too_large))?;

@@ -107,7 +107,7 @@ impl<'a> Step<'a> {
 
     /// Its exception's message, or else its result's, unless that is blank.
     pub fn message(self) -> Option<&'a str> {
-        self.recorded.and_then(|(records, place)| message_of(records.result_with_text(place)?))
+        self.recorded.and_then(|(records, place)| message_of(records.result_if_whole(place)?))
     }
 
     /// When it started.

@@ -100,7 +100,7 @@ impl StepRecords {
     }
 
     /// None for a compact step, which has no text.
-    pub fn result_with_text(&self, place: usize) -> Option<&TestStepResult> {
+    pub fn result_if_whole(&self, place: usize) -> Option<&TestStepResult> {
         let Self::Whole(steps) = self else { return None };
         Some(&steps[place].finish.as_ref()?.result)
     }

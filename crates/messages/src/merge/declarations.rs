@@ -102,7 +102,7 @@ fn text_of(message: &Message) -> String {
         Message::Source(source) => format!("{:?} {:?}", source.uri, source.data.replace("\r\n", "\n")),
         _ => {
             let mut line = Vec::new();
-            message.write_line(&mut line).map(|()| String::from_utf8_lossy(&line).into_owned()).unwrap_or_default()
+            message.write_line(&mut line).ok().and_then(|()| String::from_utf8(line).ok()).unwrap_or_default()
         }
     }
 }
