@@ -15,6 +15,8 @@ pub fn run(workspace: &Shell) -> Result<()> {
     let metadata: Value = serde_json::from_str(&metadata)?;
     // Debug builds in the workspace's own folder share its compiled dependencies.
     let target = Path::new(metadata["target_directory"].as_str().context("cargo named no target folder")?);
+    // A packaged crate has no workspace's profile. With debug information, it would build them all again.
+    shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     let install = |root: &str, source: &[String]| {
         cmd!(shell, "cargo install --quiet --debug --target-dir {target} --root {root} {source...}").run()?;
         anyhow::Ok(shell.current_dir().join(root).join("bin").join(PROGRAM))
