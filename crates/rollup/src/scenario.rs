@@ -118,13 +118,17 @@ impl<'a> Scenario<'a> {
         self.entry.is_converted
     }
 
-    /// Whether its feature and its status say all that is known of its steps, but for their times: it ran once as it
-    /// is written, each step has that status, and nothing left a message or an attachment. It is known only in a
-    /// [compact](crate::RunBuilder::compact) run.
+    /// Whether its pickle was found to be exactly what its feature gives. Only a [compact](crate::RunBuilder::compact)
+    /// run looks.
+    pub fn is_as_written(self) -> bool {
+        matches!(self.pickle_view(), Some(PickleView::Compact(..)))
+    }
+
+    /// Whether its status says all that is known of its steps' results, but for their times: it ran once, each step
+    /// has that status, and nothing left a message or an attachment.
     pub fn has_no_details(self) -> bool {
         let Some(only) = self.last_attempt().filter(|_| self.attempts().len() == 1) else { return false };
-        matches!(self.pickle_view(), Some(PickleView::Compact(..)))
-            && matches!(self.status(), Status::Passed | Status::Skipped)
+        matches!(self.status(), Status::Passed | Status::Skipped)
             && only.record.attached.is_none()
             && only.results_with_text().next().is_none()
             && only.recorded_steps().all(|step| step.is_hook() || step.status() == self.status())

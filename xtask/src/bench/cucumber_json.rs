@@ -34,7 +34,7 @@ impl Bench<'_> {
             let [without, with] = in_turn(self.shell, self.runs, commands)?;
             println!("| `{job}` | {without} | {with} |");
         }
-        Ok(())
+        self.sizes("cucumber-json/large.json", "site-json-large")
     }
 
     fn scenario_counts(&self, path: &str) -> Result<Value> {

@@ -149,12 +149,13 @@ impl Bench<'_> {
         Ok(())
     }
 
-    fn sizes(&self) -> Result<()> {
-        self.ours("report large/run.ndjson --single-file -o large.html").read()?;
+    /// Of the large run's site and single file, when it is read from this input.
+    fn sizes(&self, input: &str, site: &str) -> Result<()> {
+        self.ours(&format!("report {input} --single-file -o large.html")).read()?;
         let size = |path: PathBuf| anyhow::Ok(self.shell.current_dir().join(path).metadata()?.len() as f64);
-        let site = self.shell.read_dir("site-large")?.into_iter().map(size).sum::<Result<f64>>()?;
+        let site = self.shell.read_dir(site)?.into_iter().map(size).sum::<Result<f64>>()?;
         let single_file = size("large.html".into())? / f64::from(1 << 20);
-        println!("\nThe large run's site is {:.1} MB, and its single file {single_file:.1} MiB.", site / 1e6);
+        println!("\nThe site of {input} is {:.1} MB, and its single file {single_file:.1} MiB.", site / 1e6);
         Ok(())
     }
 
@@ -162,7 +163,7 @@ impl Bench<'_> {
         for job in ["report large/run.ndjson -o site-large", "matrix reports-200 -o site-matrix"] {
             self.ours(job).quiet().ignore_stdout().ignore_stderr().run()?;
         }
-        self.sizes()?;
+        self.sizes("large/run.ndjson", "site-large")?;
         println!("\n| Page | Opens in | Filters in |\n|---|---|---|");
         for page in PAGES {
             let path = self.shell.current_dir().join(page);

@@ -27,6 +27,8 @@ pub(super) struct Case<'a> {
     pub tags: Vec<&'a str>,
     /// The values of its row, by column.
     pub cells: Vec<(&'a str, &'a str)>,
+    /// Whether its steps are exactly its outline's, with those values filled in.
+    pub has_steps_of_outline: bool,
     pub tested: Option<Tested>,
     pub trend: Option<&'a ScenarioTrend>,
 }
@@ -50,6 +52,7 @@ impl<'a> Case<'a> {
             name: scenario.name(),
             tags: scenario.tags().collect(),
             cells: scenario.example().iter().flat_map(|row| row.cells()).collect(),
+            has_steps_of_outline: scenario.example().is_some() && scenario.is_as_written(),
             tested: Some(data.joined.tested(scenario)),
             // One that did not run has only earlier results, which say nothing of it now.
             trend: data.trends.filter(|_| scenario.status() != Status::NotRun).and_then(|it| it.get(scenario.key())),
@@ -63,6 +66,7 @@ impl<'a> Case<'a> {
             name: &test.name,
             tags: test.tags.iter().map(String::as_str).collect(),
             cells: test.example.iter().map(|(column, value)| (column.as_str(), value.as_str())).collect(),
+            has_steps_of_outline: false,
             tested: Some(test.tested()),
             trend: None,
         }
@@ -105,7 +109,7 @@ impl<'a> Case<'a> {
     /// Whether its outline and its status say all that there is to say of it.
     pub fn is_row_without_details(&self, joined: &Joined) -> bool {
         let Subject::Scenario(scenario) = self.subject else { return false };
-        !self.cells.is_empty() && scenario.has_no_details() && joined.evidence(scenario, 0).is_none()
+        self.has_steps_of_outline && scenario.has_no_details() && joined.evidence(scenario, 0).is_none()
     }
 
     pub fn environment(&self) -> Option<&'a str> {

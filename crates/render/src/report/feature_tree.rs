@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 
 use super::case::{Case, Subject, anchor};
 use super::data::ReportData;
+use super::inferred_outlines::infer_outlines;
 use super::logged;
 use super::node::{Node, NodeKind};
 
@@ -23,13 +24,14 @@ pub(super) struct FeatureTree<'a> {
 
 impl<'a> FeatureTree<'a> {
     pub fn new(data: &ReportData<'a>) -> Self {
-        let mut by_name: IndexMap<(&str, String), Node<'a>> = IndexMap::new();
+        let mut by_name: IndexMap<_, Node<'a>> = IndexMap::new();
         for file in files(data) {
             let path_if_nameless = if file.name.is_empty() { file.path.clone() } else { String::new() };
-            let feature = by_name.entry((file.name, path_if_nameless.clone())).or_insert_with(|| Node {
+            let feature = by_name.entry((file.name.clone(), path_if_nameless.clone())).or_insert_with(|| Node {
                 path: path_if_nameless,
                 language: file.language,
-                ..Node::new(NodeKind::Feature, file.keyword, file.name, "", &[])
+                name: file.name.clone(),
+                ..Node::new(NodeKind::Feature, file.keyword, "", "", &[])
             });
             feature.children.push(file);
         }
@@ -52,6 +54,11 @@ impl<'a> FeatureTree<'a> {
             }
         }
         FeatureTree { features, cases }
+    }
+
+    pub fn infer_outlines(&mut self) {
+        let files = self.features.iter_mut().flat_map(|feature| &mut feature.children);
+        files.for_each(|file| infer_outlines(file, &mut self.cases));
     }
 
     pub fn counts(&self, cases: Range<usize>) -> Counts {
@@ -124,8 +131,12 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
         match scenario.written().and_then(|it| first_places.get(&place_of(&it))) {
             Some(place) => cases.entry(*place).or_default().push(case),
             None => {
-                let node =
-                    Node { kind: NodeKind::Scenario, name: case.name, tags: case.tags.clone(), ..Node::default() };
+                let node = Node {
+                    kind: NodeKind::Scenario,
+                    name: case.name.into(),
+                    tags: case.tags.clone(),
+                    ..Node::default()
+                };
                 loose.entry(scenario.file_path()).or_default().push(Node { own: vec![case], ..node });
             }
         }
@@ -141,8 +152,8 @@ fn files<'a>(data: &ReportData<'a>) -> Vec<Node<'a>> {
         cases.extend(selected.map(|(place, case)| (place, vec![case])));
         if expected.is_empty() || expected.iter().any(|it| cases.contains_key(&place_of(it))) {
             let node = file(feature, &path, &mut cases);
-            let first_piece =
-                is_converted.then(|| *places_of_pieces.entry((node.path.clone(), node.name)).or_insert(files.len()));
+            let first_piece = is_converted
+                .then(|| *places_of_pieces.entry((node.path.clone(), &feature.name)).or_insert(files.len()));
             match first_piece.and_then(|place| files.get_mut(place)) {
                 Some(first) => first.add_piece(node),
                 None => files.push(node),
@@ -177,6 +188,7 @@ fn absent<'a>(path: &str, feature: &'a messages::Feature, expected: &Expected<'a
         name: &scenario.name,
         tags: tags.into_iter().flatten().flatten().map(|tag| tag.name.as_str()).collect(),
         cells: example.iter().flat_map(|row| row.cells()).collect(),
+        has_steps_of_outline: false,
         tested: None,
         trend: None,
     }

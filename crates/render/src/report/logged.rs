@@ -25,7 +25,7 @@ pub(super) fn features(tests: &[Test]) -> impl Iterator<Item = Node<'_>> {
         let description = first(&tests, |test| &test.feature_description);
         let path = first(&tests, |test| &test.source_file).to_owned();
         let file = Node { kind: NodeKind::File, description, tags, path, children, ..Node::default() };
-        Node { kind: NodeKind::Feature, name, children: vec![file], ..Node::default() }
+        Node { kind: NodeKind::Feature, name: name.into(), children: vec![file], ..Node::default() }
     })
 }
 
@@ -35,10 +35,13 @@ fn items<'a>(tests: Vec<&'a Test>, inherited: &[&str]) -> Vec<Node<'a>> {
         tags.retain(|tag| !inherited.contains(tag) || TagMeaning::of(tag) == TagMeaning::HappyPath);
         let node = Node { description: first(&tests, |test| &test.description), tags, ..Node::default() };
         match outline {
-            Ok(name) => Node { kind: NodeKind::Outline, name, children: blocks(tests), ..node },
-            Err(_) => {
-                Node { kind: NodeKind::Scenario, name: &tests[0].name, own: vec![Case::of_test(tests[0])], ..node }
-            }
+            Ok(name) => Node { kind: NodeKind::Outline, name: name.into(), children: blocks(tests), ..node },
+            Err(_) => Node {
+                kind: NodeKind::Scenario,
+                name: (&tests[0].name).into(),
+                own: vec![Case::of_test(tests[0])],
+                ..node
+            },
         }
     };
     grouped(tests, |test| test.outline.as_deref().ok_or(test.id.as_str())).into_iter().map(item).collect()

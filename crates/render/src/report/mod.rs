@@ -30,6 +30,7 @@ mod data;
 mod environments;
 mod error;
 mod feature_tree;
+mod inferred_outlines;
 mod jobs;
 mod listed;
 mod logged;

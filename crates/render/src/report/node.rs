@@ -1,10 +1,12 @@
 //! A feature, rule, scenario or other part of a feature file, with the cases under it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use cukeproof_messages::{Step, Tag};
 
 use super::case::Case;
+use super::step_view::StepView;
 use super::tags::TagMeaning;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,11 +28,13 @@ pub(super) struct Node<'a> {
     /// Set for a scenario and a background.
     pub line: u32,
     pub keyword: &'a str,
-    pub name: &'a str,
+    pub name: Cow<'a, str>,
     pub description: &'a str,
     /// The tags that are written on it.
     pub tags: Vec<&'a str>,
     pub steps: &'a [Step],
+    /// In place of `steps`, for an outline that is inferred from its rows.
+    pub inferred_steps: Vec<StepView<'a>>,
     pub columns: Vec<&'a str>,
     pub path: String,
     pub language: Option<&'a str>,
@@ -46,7 +50,7 @@ pub(super) struct Node<'a> {
 impl<'a> Node<'a> {
     pub fn new(kind: NodeKind, keyword: &'a str, name: &'a str, description: &'a str, tags: &'a [Tag]) -> Self {
         let tags = tags.iter().map(|tag| tag.name.as_str()).collect();
-        Node { kind, keyword, name, description, tags, ..Node::default() }
+        Node { kind, keyword, name: name.into(), description, tags, ..Node::default() }
     }
 
     pub fn is_happy_path(&self) -> bool {
@@ -69,7 +73,7 @@ impl<'a> Node<'a> {
         self.children.sort_by_key(|child| child.line);
         self.children.dedup_by(|later, first| {
             let texts = |node: &Node<'a>| node.steps.iter().map(|step| &step.text);
-            let is_same = (later.kind, later.line, later.name) == (first.kind, first.line, first.name)
+            let is_same = (later.kind, later.line, &later.name) == (first.kind, first.line, &first.name)
                 && (later.line > 0 || (!later.steps.is_empty() && texts(later).eq(texts(first))));
             if is_same {
                 first.own.append(&mut later.own);
@@ -89,6 +93,6 @@ impl<'a> Node<'a> {
     }
 
     pub fn title(&self) -> &str {
-        [self.name, &self.path, "(no name)"].into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+        [&*self.name, &self.path, "(no name)"].into_iter().find(|it| !it.is_empty()).unwrap_or_default()
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub fn new(data: &ReportData<'a>, may_split: bool) -> Self {
-        let tree = FeatureTree::new(data);
+        let mut tree = FeatureTree::new(data);
         let (mut tags, mut categories) = (BTreeSet::new(), BTreeSet::new());
         for tag in tree.cases.iter().flat_map(|case| &case.tags) {
             match TagMeaning::of(tag) {
@@ -40,7 +40,7 @@ impl<'a> Overview<'a> {
         }
         let services: BTreeSet<_> = tree.cases.iter().flat_map(|case| case.services(data.joined)).collect();
         Overview {
-            paging: Paging::new(&tree, data, may_split),
+            paging: Paging::new(&mut tree, data, may_split),
             counts: tree.counts(0..tree.cases.len()),
             look: match data.not_counted {
                 Some(_) => Look::NOT_COUNTED,

@@ -49,11 +49,13 @@ pub(super) struct Paging {
 }
 
 impl Paging {
-    /// A feature is split only if it is too heavy for a part of its own.
-    pub fn new(tree: &FeatureTree<'_>, data: &ReportData<'_>, may_split: bool) -> Self {
+    /// A feature is split only if it is too heavy for a part of its own. A heavy run's tree gains the outlines that its
+    /// format left out, so that their rows can be brief too.
+    pub fn new(tree: &mut FeatureTree<'_>, data: &ReportData<'_>, may_split: bool) -> Self {
         let mut weights: Vec<usize> = tree.cases.iter().map(|case| weight(case, data.joined)).collect();
         let (mut parts, mut brief_rows) = (Vec::new(), Vec::new());
         if weights.iter().sum::<usize>() > HEAVIEST_WHOLE && !data.include_hooks {
+            tree.infer_outlines();
             brief_rows.extend(tree.cases.iter().map(|case| case.is_row_without_details(data.joined)));
             weights
                 .iter_mut()

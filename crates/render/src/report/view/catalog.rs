@@ -90,7 +90,7 @@ impl<'s, 'a> PageView<'s, 'a> {
         if node.is_outline_without_rows() {
             texts.extend(node.children.iter().flat_map(|block| &block.columns).map(|it| index.text(it)));
             let facts = [&part_of(node.cases.start), "|muted|⊞|no rows", &node.tags.join("\n"), feature.title()];
-            index.add(&node.anchor, node.name, facts, &[], &texts);
+            index.add(&node.anchor, &node.name, facts, &[], &texts);
         }
         for place in node.cases.clone().filter(|_| node.children.is_empty()) {
             let case = &self.tree.cases[place];
@@ -120,5 +120,11 @@ impl<'s, 'a> PageView<'s, 'a> {
 
 fn words_of(node: &Node<'_>) -> String {
     let steps = node.steps.iter().map(|step| StepView::written(step, &[]).words());
-    [node.name, &node.path, node.description].map(str::to_owned).into_iter().chain(steps).collect::<Vec<_>>().join(" ")
+    let steps = steps.chain(node.inferred_steps.iter().map(StepView::words));
+    [&*node.name, &node.path, node.description]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(steps)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

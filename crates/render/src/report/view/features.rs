@@ -89,7 +89,7 @@ impl<'a> PageView<'_, 'a> {
 
 /// Its keyword, name and tags.
 pub(super) fn heading(node: &Node<'_>) -> Markup {
-    html! { (keyword(node)) (plain(node.name)) (labels(node.tags.iter().copied())) }
+    html! { (keyword(node)) (plain(&node.name)) (labels(node.tags.iter().copied())) }
 }
 
 fn keyword(node: &Node<'_>) -> Markup {

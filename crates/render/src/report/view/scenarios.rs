@@ -60,7 +60,7 @@ impl<'a> PageView<'_, 'a> {
                     @if self.is_results() { (self.counts_by_environment(node.cases.clone(), tally)) }
                 }
                 div.body {
-                    div.head { (prose(node.description)) (written(node.steps, &columns)) }
+                    div.head { (prose(node.description)) (written(node.steps, &columns)) (step_list(&node.inferred_steps, None)) }
                     (self.children(node))
                 }
             }

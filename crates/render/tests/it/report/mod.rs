@@ -2,6 +2,7 @@ mod attachments;
 mod conformance;
 mod corpus;
 mod folder;
+mod inferred_outlines;
 mod results;
 mod specifications;
 mod support;
