@@ -47,7 +47,7 @@ impl<'a> Attempt<'a> {
 
     /// The durations of its steps and hooks, added up.
     pub(crate) fn step_time(self) -> Duration {
-        self.record.steps.total_duration()
+        self.record.steps.durations().fold(Duration::ZERO, Duration::saturating_add)
     }
 
     /// The shard that it ran in.

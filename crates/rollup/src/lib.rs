@@ -52,6 +52,7 @@ mod reasons;
 mod repeats;
 mod report;
 mod reruns;
+mod results_checksum;
 mod rewrite;
 mod roster;
 mod run;

@@ -12,7 +12,7 @@ use crate::short_id::{ShortId, ShortIds};
 pub(crate) struct PickleVariant {
     /// The place of the whole pickle that it differs from.
     pub template: usize,
-    id: ShortId,
+    pub id: ShortId,
     pub name: Box<str>,
     pub location: Option<Location>,
     /// That of its scenario, whose id it has.

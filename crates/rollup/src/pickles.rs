@@ -283,6 +283,14 @@ impl<'a> PickleView<'a> {
         KeptPickle::Whole(self.whole())
     }
 
+    pub fn id(self) -> ShortId {
+        match self {
+            Self::Whole(pickle) => (&pickle.id).into(),
+            Self::Compact(pickle, _) => pickle.id.clone(),
+            Self::Variant(variant, ..) => variant.id.clone(),
+        }
+    }
+
     pub fn uri(self) -> &'a str {
         match self {
             Self::Whole(pickle) | Self::Variant(_, pickle, _) => &pickle.uri,

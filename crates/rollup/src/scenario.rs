@@ -162,6 +162,14 @@ impl<'a> Scenario<'a> {
         self.pickle_view().map(PickleView::whole)
     }
 
+    /// Looks at its pickle. Unlike [`pickle`](Self::pickle), this leaves a [compact](crate::RunBuilder::compact) run compact.
+    pub fn with_pickle<T>(self, look: impl FnOnce(Option<&Pickle>) -> T) -> T {
+        match self.pickle_view() {
+            Some(view) => view.inspect(|pickle| look(Some(pickle))),
+            None => look(None),
+        }
+    }
+
     /// The shard that it first ran in.
     pub fn shard(self) -> &'a Shard {
         &self.shards[self.entry.shard]
@@ -232,7 +240,7 @@ impl<'a> Scenario<'a> {
         self.last_attempt()?.duration()
     }
 
-    fn pickle_view(self) -> Option<PickleView<'a>> {
+    pub(crate) fn pickle_view(self) -> Option<PickleView<'a>> {
         self.shard().pickle(self.entry.pickle)
     }
 

@@ -116,19 +116,12 @@ impl StepRecords {
         steps.iter_mut().filter_map(|step| Some(&mut step.finish.as_mut()?.result)).filter(|result| has_text(result))
     }
 
-    /// The durations of its results, added up.
-    pub fn total_duration(&self) -> std::time::Duration {
-        let add = std::time::Duration::saturating_add;
-        match self {
-            Self::Whole(steps) => steps
-                .iter()
-                .filter_map(|it| Some(it.finish.as_ref()?.result.duration.into()))
-                .fold(Default::default(), add),
-            Self::Compact { steps, .. } => steps
-                .iter()
-                .map(|it| std::time::Duration::from_nanos(it.duration.nanos() as u64))
-                .fold(Default::default(), add),
-        }
+    /// The duration of each result.
+    pub fn durations(&self) -> impl Iterator<Item = std::time::Duration> {
+        (0..self.len()).filter_map(move |place| match self {
+            Self::Whole(steps) => Some(steps[place].finish.as_ref()?.result.duration.into()),
+            Self::Compact { steps, .. } => Some(std::time::Duration::from_nanos(steps[place].duration.nanos() as u64)),
+        })
     }
 
     pub fn whole(&self) -> &[StepRecord] {

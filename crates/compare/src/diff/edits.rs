@@ -1,5 +1,5 @@
 use cukeproof_rollup::Scenario;
-use cukeproof_rollup::messages::PickleStep;
+use cukeproof_rollup::messages::{Pickle, PickleStep};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +21,8 @@ pub struct Edits {
 impl Edits {
     /// None if the two say the same.
     pub(super) fn between(old: Scenario<'_>, new: Scenario<'_>) -> Option<Edits> {
-        let steps =
-            |it: Scenario<'_>| it.pickle().iter().flat_map(|pickle| &pickle.steps).map(text_of).collect::<Vec<_>>();
         let tags = |it: Scenario<'_>| it.tags().map(str::to_owned).collect::<Vec<_>>();
-        let (old_steps, new_steps) = (steps(old), steps(new));
+        let [old_steps, new_steps] = old.with_pickle(|old| new.with_pickle(|new| texts_if_different([old, new])));
         let mut edits = Edits {
             steps_removed: only_in(&old_steps, &new_steps),
             steps_added: only_in(&new_steps, &old_steps),
@@ -44,6 +42,13 @@ impl Edits {
             [('-', &self.tags_removed), ('+', &self.tags_added), ('-', &self.steps_removed), ('+', &self.steps_added)];
         lists.into_iter().flat_map(|(sign, list)| list.iter().map(move |text| format!("{sign} {text}"))).collect()
     }
+}
+
+/// Both lists are empty if the steps are the same, as most are.
+fn texts_if_different(pickles: [Option<&Pickle>; 2]) -> [Vec<String>; 2] {
+    let steps = pickles.map(|pickle| pickle.map_or(&[][..], |it| &it.steps));
+    let [old, new] = steps.map(|steps| steps.iter().map(|step| (&step.text, &step.argument)));
+    if old.eq(new) { Default::default() } else { steps.map(|steps| steps.iter().map(text_of).collect()) }
 }
 
 fn text_of(step: &PickleStep) -> String {

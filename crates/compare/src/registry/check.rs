@@ -87,7 +87,7 @@ impl Registry {
             };
             let run = verification.run().filter(|_| verification.is_report());
             let started = run.and_then(start_of);
-            let results_checksum = run.filter(|_| entries.len() > 1).and_then(duplicates::results_checksum);
+            let results_checksum = run.filter(|_| entries.len() > 1).and_then(Run::results_checksum);
             let (verification, extract) = keep(verification);
             Ok(Checked {
                 extract: Some(extract),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use cukeproof_envelope::{Digest, Provider};
+use cukeproof_envelope::Provider;
 use cukeproof_verify::{Code, OpenError, Verdict, Verification, Verifier};
 use jiff::Timestamp;
 
@@ -32,7 +32,7 @@ pub(crate) struct Checked<T> {
     pub verification: Result<Verification, OpenError>,
     pub extract: Option<T>,
     pub started: Option<Timestamp>,
-    pub results_checksum: Option<Digest>,
+    pub results_checksum: Option<u64>,
     pub superseded: bool,
     pub stale: bool,
 }

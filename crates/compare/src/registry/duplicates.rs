@@ -1,10 +1,7 @@
 //! Finds one run that is published under two providers' names.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use cukeproof_envelope::Digest;
-use cukeproof_rollup::Run;
 use cukeproof_verify::{Code, Verifier};
 
 use super::checked::Checked;
@@ -12,30 +9,12 @@ use crate::identity::Identity;
 
 const OTHERS_NAMED: usize = 3;
 
-/// A checksum of who ran what, when and with which result. None if nothing ran.
-///
-/// The digest of the bytes would not do: a copy that is packed, or saved with other line ends, has another.
-pub(super) fn results_checksum(run: &Run) -> Option<Digest> {
-    run.scenarios().next()?;
-    let metas: Vec<_> = run.shards().iter().filter_map(|shard| Some(shard.meta()?.1)).collect();
-    let mut text = format!("{metas:?} {:?} {:?}", run.started(), run.finished());
-    for scenario in run.all_scenarios() {
-        let pickle = scenario.pickle().map(|pickle| &pickle.id);
-        let _ = write!(text, "\n{:?} {:?} {pickle:?}", scenario.uri(), scenario.key_without_environment());
-        for attempt in scenario.attempts() {
-            let results: Vec<_> = attempt.results().collect();
-            let _ = write!(text, " {:?} {:?} {results:?}", attempt.started(), attempt.finished());
-        }
-    }
-    Some(Digest::of(text.as_bytes()))
-}
-
 /// Warns on each report of such a group, since nothing shows which is the copy. One that is not counted casts no
 /// doubt on one that is.
 pub(super) fn add_findings<T>(all: &mut [Checked<T>], verifier: &Verifier) {
     // For each stream, its providers and whether each has it in a counted report.
-    let mut providers_by_results = BTreeMap::<String, BTreeMap<Identity, bool>>::new();
-    let results_and_provider = |report: &Checked<T>| Some((report.results_checksum?.to_string(), report.identity()?));
+    let mut providers_by_results = BTreeMap::<u64, BTreeMap<Identity, bool>>::new();
+    let results_and_provider = |report: &Checked<T>| Some((report.results_checksum?, report.identity()?));
     for report in all.iter() {
         let Some((results, identity)) = results_and_provider(report) else { continue };
         *providers_by_results.entry(results).or_default().entry(identity).or_default() |= report.is_counted();

@@ -9,6 +9,7 @@ mod keys;
 mod merge;
 mod outcomes;
 mod properties;
+mod results_checksum;
 mod retries;
 
 use cukeproof_rollup::{Input, Run, RunBuilder, Scenario};
