@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -81,7 +82,7 @@ pub fn relative_location(location: &str) -> Result<PathBuf, LocateError> {
 fn locate_beside(envelope_path: &Path, location: &str) -> Result<PathBuf, LocateError> {
     let found = find(envelope_path, location, location);
     if let Err(LocateError::Missing { .. }) = found
-        && let Ok(decoded) = percent_decode_str(location).decode_utf8()
+        && let Ok(Cow::Owned(decoded)) = percent_decode_str(location).decode_utf8()
     {
         return find(envelope_path, &decoded, location);
     }
@@ -101,7 +102,7 @@ fn relative_path(reference: &str, written: &str) -> Result<PathBuf, LocateError>
 fn find(envelope_path: &Path, reference: &str, written: &str) -> Result<PathBuf, LocateError> {
     let (relative, location) = (relative_path(reference, written)?, written.to_owned());
     let folder = folder_of(envelope_path);
-    let resolved = folder.canonicalize().and_then(|root| Ok((root.join(&relative).canonicalize()?, root)));
+    let resolved = folder.join(&relative).canonicalize().and_then(|real| Ok((real, folder.canonicalize()?)));
     match resolved {
         Ok((real, root)) if !real.starts_with(&root) => Err(LocateError::Outside { location }),
         Ok((real, _)) if !real.is_file() => Err(LocateError::NotAFile { location }),

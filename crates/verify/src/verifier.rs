@@ -29,7 +29,8 @@ pub struct Verifier {
     expected_failures: Option<Arc<KeyList>>,
     gate: Arc<Gate>,
     quarantine: Arc<Quarantine>,
-    redaction: Redaction,
+    /// Each input gets a copy, which learns its secrets.
+    redactor: Arc<Redactor>,
     warnings: WarningPolicy,
     threads: NonZeroUsize,
     progress: Option<Progress>,
@@ -54,7 +55,7 @@ impl Verifier {
             trusted_root: None,
             gate: Arc::default(),
             quarantine: Arc::default(),
-            redaction: Redaction::standard(),
+            redactor: Arc::default(),
             expected_failures: None,
             warnings: WarningPolicy::default(),
             threads: NonZeroUsize::MIN,
@@ -103,7 +104,7 @@ impl Verifier {
     /// What to hide in runs and findings, in place of [`Redaction::standard`]. It has no bearing on a verdict.
     #[must_use]
     pub fn redaction(self, redaction: Redaction) -> Self {
-        Verifier { redaction, ..self }
+        Verifier { redactor: Redactor::new(redaction).into(), ..self }
     }
 
     /// Lets deviations cover only the scenarios with these keys. A bare stream has no deviations, so there the list
@@ -173,7 +174,7 @@ impl Verifier {
         input: &Input,
         sink: Option<&mut dyn AttachmentSink>,
     ) -> Result<Verification, OpenError> {
-        let (is_compact, redactor) = (sink.is_none(), Redactor::new(self.redaction.clone()));
+        let (is_compact, redactor) = (sink.is_none(), Redactor::clone(&self.redactor));
         let mut held = HeldAttachments::new(redactor, sink);
         let builder = match input.is_report() {
             true => RunBuilder::new().gate(self.gate.only_counts()),

@@ -1,5 +1,6 @@
 //! The pages of someone else's report, on a site that lists many.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use cukeproof_captures::{AttachedFiles, Joined};
@@ -37,8 +38,8 @@ pub(crate) fn read_listed(
         Err(error) => return Ok(Err(error)),
     };
     let files = AttachedFiles::beside(std::slice::from_ref(input));
-    let (no_run, standard) = (Run::default(), Redactor::default());
-    let (run, redactor) = (verification.run().unwrap_or(&no_run), verification.redactor().unwrap_or(&standard));
+    let (no_run, standard) = (Run::default(), LazyCell::new(Redactor::default));
+    let (run, redactor) = (verification.run().unwrap_or(&no_run), verification.redactor().unwrap_or_else(|| &standard));
     let saved = writer.copy_named_files(run, &Joined::default(), &files, redactor)?;
     Ok(Ok((verification, saved)))
 }

@@ -116,7 +116,9 @@ impl<'a> ErrorText<'a> {
 
     pub fn of_result(result: &'a messages::TestStepResult) -> Self {
         let written = |text: &'a Option<String>| text.as_deref().filter(|text| !text.trim().is_empty());
-        let Some(thrown) = &result.exception else { return ErrorText::new(written(&result.message), None) };
+        let Some(thrown) = &result.exception else {
+            return written(&result.message).map(|message| ErrorText::new(Some(message), None)).unwrap_or_default();
+        };
         let message = written(&thrown.message).or(written(&result.message)).or(Some(&thrown.exception_type));
         ErrorText::new(message, written(&thrown.stack_trace).or(written(&result.message)))
     }
