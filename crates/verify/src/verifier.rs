@@ -2,7 +2,7 @@ use std::fmt;
 use std::io;
 use std::num::NonZeroUsize;
 use std::slice;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cukeproof_envelope::Envelope;
 use cukeproof_inputs::ReportFiles;
@@ -29,8 +29,9 @@ pub struct Verifier {
     expected_failures: Option<Arc<KeyList>>,
     gate: Arc<Gate>,
     quarantine: Arc<Quarantine>,
-    /// Each input gets a copy, which learns its secrets.
-    redactor: Arc<Redactor>,
+    redaction: Redaction,
+    /// Made when it is first needed. Each input gets a copy, which learns its secrets.
+    redactor: Arc<OnceLock<Redactor>>,
     warnings: WarningPolicy,
     threads: NonZeroUsize,
     progress: Option<Progress>,
@@ -55,6 +56,7 @@ impl Verifier {
             trusted_root: None,
             gate: Arc::default(),
             quarantine: Arc::default(),
+            redaction: Redaction::standard(),
             redactor: Arc::default(),
             expected_failures: None,
             warnings: WarningPolicy::default(),
@@ -104,7 +106,7 @@ impl Verifier {
     /// What to hide in runs and findings, in place of [`Redaction::standard`]. It has no bearing on a verdict.
     #[must_use]
     pub fn redaction(self, redaction: Redaction) -> Self {
-        Verifier { redactor: Redactor::new(redaction).into(), ..self }
+        Verifier { redaction, redactor: Arc::default(), ..self }
     }
 
     /// Lets deviations cover only the scenarios with these keys. A bare stream has no deviations, so there the list
@@ -174,7 +176,8 @@ impl Verifier {
         input: &Input,
         sink: Option<&mut dyn AttachmentSink>,
     ) -> Result<Verification, OpenError> {
-        let (is_compact, redactor) = (sink.is_none(), Redactor::clone(&self.redactor));
+        let is_compact = sink.is_none();
+        let redactor = self.redactor.get_or_init(|| Redactor::new(self.redaction.clone())).clone();
         let mut held = HeldAttachments::new(redactor, sink);
         let builder = match input.is_report() {
             true => RunBuilder::new().gate(self.gate.only_counts()),

@@ -80,7 +80,6 @@ impl<'a> Scanner<'a> {
         let start = self.text.len() - self.rest.len() + 1;
         let (inside, rest) = self.rest.strip_prefix(b"\"")?.split_first_chunk::<LENGTH>()?;
         let rest = rest.strip_prefix(b"\"")?;
-        let is_special = |byte: u8| (byte == b'"') | (byte == b'\\') | (byte < b' ');
         let has_special = inside.iter().fold(false, |any, byte| any | is_special(*byte));
         let string = self.text.get(start..start + LENGTH).filter(|_| !has_special)?;
         self.rest = rest;
@@ -111,5 +110,11 @@ fn plain_length(bytes: &[u8]) -> Option<usize> {
             return Some(index * 8 + found.trailing_zeros() as usize / 8);
         }
     }
-    Some(words.len() * 8 + tail.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?)
+    Some(words.len() * 8 + tail.iter().position(|byte| is_special(*byte))?)
+}
+
+/// Whether it ends a string, starts an escape, or is not allowed in one. With no branch, a loop over it is vectorised.
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    (byte == b'"') | (byte == b'\\') | (byte < b' ')
 }

@@ -82,7 +82,10 @@ impl<'a> Row<'a> {
     /// None unless the case begins with exactly these background steps, which the page will show for it.
     fn of(case: &Case<'a>, background: &[String]) -> Option<Self> {
         let Subject::Scenario(scenario) = case.subject else { return None };
-        let lineage = scenario.lineage().filter(|_| case.line().is_some())?;
+        if !scenario.is_from_cucumber_json() || scenario.line().is_none() {
+            return None;
+        }
+        let lineage = scenario.lineage()?;
         let (shared, own) = lineage.pickle.steps.split_at_checked(background.len())?;
         let view = |step| StepView::planned(step, Some(lineage));
         let line = |step| Some(lineage.step(step)?.step.location.line).filter(|line| *line > 0);

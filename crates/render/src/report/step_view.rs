@@ -103,6 +103,9 @@ impl<'a> ErrorText<'a> {
     /// Many runners write the stack into the message, and the message into the stack.
     pub fn new(message: Option<&'a str>, stack: Option<&'a str>) -> Self {
         let (message, stack) = (message.unwrap_or_default().trim(), stack.unwrap_or_default().trim_end());
+        if message.is_empty() && stack.is_empty() {
+            return ErrorText::default();
+        }
         let frames = ["\n    at ", "\n\tat ", "\n   at "].iter().filter_map(|frame| message.find(frame)).min();
         match frames {
             Some(at) if stack.is_empty() || stack.contains(message[at..].trim()) => ErrorText {
@@ -116,9 +119,7 @@ impl<'a> ErrorText<'a> {
 
     pub fn of_result(result: &'a messages::TestStepResult) -> Self {
         let written = |text: &'a Option<String>| text.as_deref().filter(|text| !text.trim().is_empty());
-        let Some(thrown) = &result.exception else {
-            return written(&result.message).map(|message| ErrorText::new(Some(message), None)).unwrap_or_default();
-        };
+        let Some(thrown) = &result.exception else { return ErrorText::new(written(&result.message), None) };
         let message = written(&thrown.message).or(written(&result.message)).or(Some(&thrown.exception_type));
         ErrorText::new(message, written(&thrown.stack_trace).or(written(&result.message)))
     }
